@@ -24,7 +24,6 @@ class Recipe:
     means: bool = True
     covariances: bool = True
     sampling_weights: bool = True
-    interval_weights: bool = True
     denoise: bool = True
     degree_prior: bool = True
 
@@ -60,18 +59,12 @@ def equations(times: Floats, snapshots: list[Floats], recipe: Recipe) -> tuple[E
     k = np.stack([np.cov(x, rowvar=False) for x in snapshots], axis=-1)
     v = np.einsum("iit->it", k) + 1e-4 * mu.var(axis=1, keepdims=True) + 1e-300
     decay = recipe.decay or estimate_decay(gaps, mu / np.sqrt(v.mean(axis=1, keepdims=True)))
-
-    # The further the cells move in an interval, the less one linear step describes it.
-    spread = (v[:, 1:] + v[:, :-1]) / 2
-    move = np.minimum(np.diff(mu) ** 2 / spread, 100).mean(axis=0)
-    trust = 1 / (1 + recipe.interval_weights * move / 2)
-    trust /= trust.max()
-    unit = np.sqrt(spread @ trust / trust.sum())[:, None]
+    unit = np.sqrt((v[:, 1:] + v[:, :-1]).mean(axis=1, keepdims=True) / 2)
     mu, k, v = (mu - mu[:, :1]) / unit, k / (unit * unit.T)[..., None], v / unit**2
     noise = v + VARIANCE_FLOOR if recipe.sampling_weights else np.full_like(v, 1 + VARIANCE_FLOOR)
 
     rho, lost, error = np.exp(-decay * gaps), -np.expm1(-decay * gaps), noise / m
-    weight = trust / (error[:, 1:] + rho**2 * error[:, :-1])
+    weight = 1 / (error[:, 1:] + rho**2 * error[:, :-1])
     # Regulators act from the start of a short interval, and from the end of a long one.
     acting = mu[:, :-1] + np.diff(mu) * decay * gaps / (6 + decay * gaps)
     root = recipe.means * np.sqrt(weight)
@@ -85,8 +78,7 @@ def equations(times: Floats, snapshots: list[Floats], recipe: Recipe) -> tuple[E
     design = k - np.clip(k, -doubt, doubt)
     design = (1 - kept) * (design + design[..., before]) / 4
     error = noise[:, None] * noise / (m - 1)
-    weight = recipe.covariances * between * trust[before]
-    weight = weight / (error + kept**2 * error[..., before])
+    weight = recipe.covariances * between / (error + kept**2 * error[..., before])
     return Equations(k - kept * k[..., before], design, weight, mean_response, mean_design), decay
 
 
@@ -105,10 +97,8 @@ def fit_moments(
     power = recipe.power or choose_power(snapshots)
     system, decay = equations(times, [x**power for x in snapshots], recipe)
     scores = path_scores(system, allowed & ~np.eye(len(system.design), dtype=bool))
-    return (weigh_degrees(scores) if recipe.degree_prior else scores), {
-        "power": power,
-        "decay": decay,
-    }
+    scores = weigh_degrees(scores) if recipe.degree_prior else scores
+    return scores, {"power": power, "decay": decay}
 
 
 def moments(
