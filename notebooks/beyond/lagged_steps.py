@@ -223,6 +223,10 @@ print(
 # Each network is scored twice: with all its molecules, and with each molecule kept with probability 0.1.
 # The candidates are all pairs of a TF and another gene.
 # Every forest has 100 trees, and the next section checks what more would do for the baseline.
+#
+# Our baseline is a little stronger than the pre-mRNA method of {cite:t}`xue2023`.
+# They let a TF's mRNA predict its own pre-mRNA and then discard that weight, which weakens the true edges between TFs; we leave that predictor out.
+# Their exact method is scored after it.
 
 # %%
 BACKBONES = ["linear", "cycle", "converging", "bifurcating"]
@@ -375,6 +379,46 @@ page.glue(
 #
 # With a tenth of the molecules both methods lose ground, and the means are {glue:text}`old_thin:.2f` and {glue:text}`new_thin:.2f`.
 # The new method is then ahead on {glue:text}`wins_thin` networks.
+#
+# Against the pre-mRNA method exactly as published, the lead is wider.
+
+
+# %%
+def one_published(seed, network, backbone):
+    cells, truth = simulated(backbone, seed)
+    return scored(fitted(cells, "pre-mRNA", own_predictor=True), truth)
+
+
+as_published = experiment(
+    "lagged-test-published",
+    grid(network=range(1000, 1020), backbone=BACKBONES),
+    one_published,
+    seed_by=("backbone", "network"),
+    tolerance=0.03,
+    recheck_among=lambda point: point["backbone"] == "linear",
+)
+
+# %% tags=["hide-input"]
+exact, lagged = (
+    scores.unstack("backbone")[BACKBONES].assign(
+        **{"mean of the four": scores.groupby("network").mean()}
+    )
+    for scores in (
+        as_published.set_index(["backbone", "network"])["aupr"],
+        paired.loc[1.0, new],
+    )
+)
+page.table(
+    pd.DataFrame(
+        {
+            "as published": exact.apply(with_interval),
+            "lagged-genie3": lagged.apply(with_interval),
+            "difference": (lagged - exact).apply(with_interval),
+            "ratio": lagged.mean() / exact.mean(),
+        }
+    ).rename_axis(None),
+    "The same test networks, with all molecules, against the published pre-mRNA method.",
+)
 
 # %% [markdown]
 # ## Taking it apart
