@@ -7,6 +7,11 @@ from grnbook import DataUnavailable
 from grnbook.experiments import StaleResults, experiment, grid, interval
 
 POINTS = grid(level=[1, 2], repeat=range(3))
+SCALE = {"factor": 2}
+
+
+def scaled(level):
+    return SCALE["factor"] * level
 
 
 @pytest.fixture
@@ -56,6 +61,16 @@ def test_an_interrupted_sweep_resumes(world):
     with pytest.raises(KeyboardInterrupt):
         run("paper", fail_at=5)
     assert len(run("paper")) == 12 and state["calls"] == 2
+
+
+def test_a_changed_constant_is_not_resumed_from_old_rows(world, monkeypatch):
+    def one_run(seed, level):
+        return {"value": scaled(level)}
+
+    monkeypatch.setenv("GRNBOOK_PROFILE", "paper")
+    assert experiment("scaled", grid(level=[1, 2]), one_run)["value"].tolist() == [2, 4]
+    monkeypatch.setitem(SCALE, "factor", 3)
+    assert experiment("scaled", grid(level=[1, 2]), one_run)["value"].tolist() == [3, 6]
 
 
 def test_unreachable_data_is_a_note_except_in_ci(world, monkeypatch):

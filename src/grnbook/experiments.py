@@ -8,6 +8,7 @@ import itertools
 import json
 import os
 import random
+import re
 import textwrap
 import time
 from collections.abc import Callable, Iterable, Sequence
@@ -23,7 +24,7 @@ from threadpoolctl import threadpool_limits
 
 from grnbook import reachability
 from grnbook.errors import InputError
-from grnbook.files import INSTALLED, ROOT, atomic, versions
+from grnbook.files import INSTALLED, ROOT, atomic, library_digest, versions
 from grnbook.parallel import run_tasks, workers
 
 Point: TypeAlias = dict[str, Any]
@@ -149,6 +150,23 @@ def _read(source: Path | io.StringIO) -> pd.DataFrame:
     return pd.read_csv(source, keep_default_na=False, na_values=[""], low_memory=False)
 
 
+def _code_of(function: Callable[..., Any], seen: set[str]) -> list[str]:
+    """List a function's code, and the chapter's functions and constants that it leans on."""
+    tree = ast.parse(textwrap.dedent(inspect.getsource(function)))
+    mentions = [node for node in ast.walk(tree) if isinstance(node, ast.Name)]
+    own = {node.id for node in mentions if isinstance(node.ctx, ast.Store)}
+    names = {node.id for node in mentions} - own - set(function.__code__.co_varnames)
+    parts = [ast.dump(tree)]
+    for name in sorted(names - seen):
+        seen.add(name)
+        value = inspect.unwrap(function.__globals__.get(name))  # type: ignore[arg-type]
+        if inspect.isfunction(value) and value.__module__ == function.__module__:
+            parts += _code_of(value, seen)
+        elif isinstance(value, str | float | int | list | tuple | dict | range):
+            parts.append(re.sub(r" at 0x\w+", "", repr(value)))  # addresses differ between runs
+    return parts
+
+
 def _compute(
     name: str,
     points: Sequence[Point],
@@ -156,8 +174,8 @@ def _compute(
     task: Callable[[str], bytes],
     one_run: OneRun,
 ) -> None:
-    code = _digest(ast.dump(ast.parse(textwrap.dedent(inspect.getsource(one_run)))))
-    journals = Path(os.environ.get("GRNBOOK_JOURNAL", "_build/journal/manual"))
+    code = _digest([library_digest(), _code_of(one_run, set())])
+    journals = Path(os.environ.get("GRNBOOK_JOURNAL", "_build/journal"))
     done = run_tasks(
         task,
         keys,

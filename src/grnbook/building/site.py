@@ -44,7 +44,7 @@ def build_book(
         "GRNBOOK_BUILDING": "1",
         "GRNBOOK_PROFILE": profile,
         "GRNBOOK_RESULTS": str(results.resolve()),
-        "GRNBOOK_JOURNAL": str(out / "journal" / library),
+        "GRNBOOK_JOURNAL": str(out / "journal"),
         "GRNBOOK_SCHEDULER": scheduler or "",
         # Cores go to chapters in a quick build, and to each chapter's sweeps in a paper build.
         "GRNBOOK_JOBS": str(workers(n_jobs) if profile == "paper" else 1),
