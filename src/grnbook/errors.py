@@ -1,6 +1,8 @@
 """What goes wrong for reasons that the user can mend."""
 
+import math
 from collections.abc import Iterable
+from typing import Any
 
 
 class InputError(ValueError):
@@ -17,6 +19,17 @@ class BuildError(RuntimeError):
 
 class ConvergenceWarning(UserWarning):
     """A solver stopped before it met its tolerance."""
+
+
+def check_range(low: float, high: float = math.inf, *, strict: bool = False, **values: Any) -> None:
+    """Refuse any named value outside [low, high], or equal to ``low`` if strict. None passes."""
+    for name, value in values.items():
+        if value is None:
+            continue
+        if not (low <= value <= high and math.isfinite(value)) or (strict and value == low):
+            most = f" and at most {high:,}" if high < math.inf else ""
+            least = "above" if strict else "of at least"
+            raise InputError(f"{name} is {value}. Give a finite number {least} {low:,}{most}.")
 
 
 def some(names: Iterable[object], most: int = 5) -> str:

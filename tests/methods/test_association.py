@@ -9,7 +9,6 @@ from scipy import sparse, stats
 from sklearn.linear_model import lars_path
 
 from grnbook.errors import InputError
-from grnbook.methods import pearson as pearson_module
 from grnbook.methods.aracne import aracne, mutual_information
 from grnbook.methods.pearson import pearson
 from grnbook.methods.pidc import bayesian_blocks, pidc
@@ -47,7 +46,7 @@ def case(request):
 
 @pytest.fixture
 def small_blocks(monkeypatch):
-    monkeypatch.setattr(pearson_module, "BLOCK_VALUES", 700)
+    monkeypatch.setattr("grnbook.methods.columns.BLOCK_VALUES", 700)
 
 
 def test_pearson_is_numpys_correlation(case, small_blocks):

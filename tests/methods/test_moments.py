@@ -125,8 +125,8 @@ def test_depth_is_removed_from_many_counts():
     ("cells", "options", "message"),
     [
         (linear_cells(m=1), {}, "bin them"),
-        (linear_cells(m=5), {"decay": 0.0}, "positive"),
-        (linear_cells(m=5), {"power": 2.0}, "power must"),
+        (linear_cells(m=5), {"decay": 0.0}, "decay is 0"),
+        (linear_cells(m=5), {"power": 2.0}, "power is 2"),
         (linear_cells(m=5), {"power": 0.5}, "negative"),
     ],
 )

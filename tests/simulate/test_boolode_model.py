@@ -39,7 +39,7 @@ def test_malformed_rules_are_refused(text):
         ({"rules": "absent.txt"}, "Cannot read absent.txt"),
         ({"rules": {"A": "A and not A"}, "duration": 2}, "fall silent"),
         ({"initial": {"Z": 1}}, "check Z"),
-        ({"dropout": 1}, "dropout"),
+        ({"dropout": 1.5}, "dropout"),
         ({"n_cells": 0}, "n_cells"),
     ],
 )

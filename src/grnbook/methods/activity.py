@@ -3,6 +3,7 @@
 import numpy as np
 from scipy import sparse
 
+from grnbook.methods.columns import blocks
 from grnbook.methods.problem import Floats
 
 N_COMPONENTS = 30
@@ -18,9 +19,9 @@ def principal_axes(points: Floats) -> Floats:
 def neighbours(points: Floats, queries: Floats, k: int) -> sparse.csr_array:
     """Return the queries × points matrix that averages over each query's ``k`` nearest points."""
     half_norms = (points**2).sum(axis=1) / 2
-    blocks = np.array_split(queries, len(queries) // 256 + 1)
+    pieces = (queries[block] for block in blocks(len(queries), width=256))
     near = np.vstack(
-        [np.argpartition(half_norms - q @ points.T, k - 1)[:, :k].copy() for q in blocks]
+        [np.argpartition(half_norms - q @ points.T, k - 1)[:, :k].copy() for q in pieces]
     )
     entries = np.full(near.size, 1 / k), near.ravel(), np.arange(0, near.size + 1, k)
     return sparse.csr_array(entries, shape=(len(queries), len(points)))

@@ -7,7 +7,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from grnbook.errors import InputError
+from grnbook.errors import check_range
 from grnbook.methods.problem import Fit, Floats, Ints, Problem, Spec
 
 
@@ -26,15 +26,14 @@ def aracne(problem: Problem, *, tolerance: float = 0.15, threshold: float = 0.0)
     threshold
         The least mutual information, in nats, for an edge to be kept.
     """
-    if not (0 <= tolerance <= 1 and threshold >= 0):
-        raise InputError(
-            f"tolerance must be from 0 to 1 and threshold 0 or more, not {tolerance}, {threshold}."
-        )
+    check_range(0, 1, tolerance=tolerance)
+    check_range(0, threshold=threshold)
     regulators, targets = problem.regulators, problem.targets
     x = problem.x.columns(regulators)
     among = mutual_information(x, x, problem.n_jobs)
-    same = problem.x is problem.y and np.array_equal(regulators, targets)
-    across = among if same else mutual_information(x, problem.y.columns(targets), problem.n_jobs)
+    across = among
+    if not problem.symmetric:
+        across = mutual_information(x, problem.y.columns(targets), problem.n_jobs)
     # Neither end of an edge can be its own go-between.
     np.fill_diagonal(among, 0)
     across[regulators[:, None] == targets] = 0

@@ -6,7 +6,7 @@ from typing import Any, Literal
 import numpy as np
 from joblib import Parallel, delayed
 
-from grnbook.errors import ConvergenceWarning, InputError, some
+from grnbook.errors import ConvergenceWarning, InputError, check_range, some
 from grnbook.methods.circuit_search import SAM, Result, Strategy, evolve
 from grnbook.methods.circuits import addresses_read, formula
 from grnbook.methods.problem import Bools, Fit, Floats, Ints, Problem, Spec
@@ -20,8 +20,6 @@ VARIANTS = {
     "somo-sam-r": Strategy(restart=1000),
     "somo-sam-pq50": Strategy(p_q=0.5),
 }
-LIMITS = {"smoothing": (0, 1), "runs": (1, 10**4), "evaluations": (1, 10**12), "nodes": (1, 10**4)}
-LIMITS |= {"offspring": (1, 10**4), "p_q": (0, 1), "p_f": (0, 1)}
 
 
 def cgp(
@@ -69,10 +67,9 @@ def cgp(
     """
     given = {"evaluations": evaluations, "nodes": nodes, "offspring": offspring}
     options = given | {"p_q": p_q, "p_f": p_f}
-    for name, value in (options | {"smoothing": smoothing, "runs": runs}).items():
-        low, high = LIMITS[name]
-        if value is not None and not low <= value <= high:
-            raise InputError(f"{name} is {value}; give a number from {low} to {high:,}.")
+    check_range(0, 1, smoothing=smoothing, p_q=p_q, p_f=p_f)
+    check_range(1, 10**4, runs=runs, nodes=nodes, offspring=offspring)
+    check_range(1, 10**12, evaluations=evaluations)
     if variant == "sam" and (p_q, p_f) != (None, None):
         raise InputError("p_q and p_f belong to SOMO; drop them, or choose another variant.")
     changes: dict[str, Any] = {
@@ -83,7 +80,8 @@ def cgp(
     strategy = VARIANTS[variant]._replace(**changes)
 
     genes = np.union1d(problem.regulators, problem.targets)
-    paths = binary_paths(problem.x.columns(genes), problem.pseudotime, smoothing, zeros_missing)
+    pseudotime = np.asarray(problem.pseudotime)
+    paths = binary_paths(problem.x.columns(genes), pseudotime, smoothing, zeros_missing)
     inputs, names = (
         np.searchsorted(genes, problem.regulators),
         [f"{{{i}}}" for i in problem.regulators],
@@ -113,11 +111,9 @@ def cgp(
 
 
 def binary_paths(
-    x: Floats, pseudotime: Floats | None, smoothing: float | None, zeros_missing: bool
+    x: Floats, pseudotime: Floats, smoothing: float | None, zeros_missing: bool
 ) -> list[Bools]:
     """Return each trajectory's times × genes array of bits."""
-    if pseudotime is None:
-        raise InputError("cgp needs pseudotime: give one column for each trajectory.")
     paths = []
     for number, times in enumerate(pseudotime.T, start=1):
         on = ~np.isnan(times)

@@ -4,17 +4,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from grnbook.methods.circuits import (
-    GATES,
-    NOT,
-    Array,
-    fire,
-    kernel,
-    output_word,
-    pack,
-    popcount,
-    trace,
-)
+from grnbook.methods.circuits import GATES, NOT, Array, fire, kernel, output_word, pack, trace
+from grnbook.methods.compiled import popcount, splitmix
 from grnbook.methods.truth_tables import DONT_CARE
 
 POINT, SAM, SOMO = range(3)
@@ -65,7 +56,7 @@ def workspace(states: Array, outputs: Array, nodes: int, seed: int) -> Workspace
     choices = np.repeat(np.arange(n, n + nodes + 1), 3)[:-2]
     choices[2::3] = len(GATES)
     live, (active, scratch) = np.zeros(len(choices), bool), np.zeros((2, n + nodes), np.int64)
-    state = np.array([seed], dtype=np.uint64)
+    state = np.array([seed], dtype=np.uint64).view(np.int64)
     return Workspace(n, values, wanted, choices, live, active, scratch, state)
 
 
@@ -79,9 +70,7 @@ def evolve(states: Array, outputs: Array, strategy: Strategy, seed: int = 0) -> 
 @kernel
 def three_draws(state: Array) -> tuple[Any, Any, Any]:
     """Cut one word of SplitMix64 into three whole numbers below 2²¹."""
-    z = state[0] = state[0] + np.uint64(0x9E3779B97F4A7C15)
-    z = (z ^ (z >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    z = (z ^ (z >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    z = splitmix(state)
     word = np.int64(z ^ (z >> np.uint64(31)))
     return word & 0x1FFFFF, word >> 21 & 0x1FFFFF, word >> 42 & 0x1FFFFF
 

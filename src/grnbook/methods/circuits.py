@@ -10,12 +10,11 @@ from typing import Any, TypeAlias
 import numpy as np
 from numba import njit
 from numba.cpython.unsafe.numbers import leading_zeros
-from numba.extending import intrinsic
 from numpy.typing import NDArray
 
+from grnbook.methods.compiled import UNCOUNTED
+
 Array: TypeAlias = NDArray[Any]
-# Kernels that allocate nothing run several times faster without reference counting.
-UNCOUNTED: dict[str, Any] = {"_nrt": False}
 kernel: Any = njit(cache=True, nogil=True, error_model="numpy", forceinline=True, **UNCOUNTED)
 
 GATES = ("and", "or", "not", "xor", "nand", "nor", "xnor")
@@ -28,13 +27,6 @@ def pack(bits: Array) -> Array:
     """Pack a rows × columns array of bits into words × columns."""
     padded = np.pad(bits.T, [(0, 0), (0, -len(bits) % 64)])
     return np.ascontiguousarray(np.packbits(padded, axis=1)).view(np.int64).T.copy()
-
-
-def count_ones(_: Any, word: Any) -> Any:
-    return word(word), lambda _context, builder, _signature, args: builder.ctpop(args[0])
-
-
-popcount: Any = intrinsic(count_ones)  # one machine instruction, which numba does not offer
 
 
 @kernel

@@ -4,8 +4,7 @@ from typing import Literal
 
 import numpy as np
 
-from grnbook.errors import InputError
-from grnbook.methods.genie3 import candidates
+from grnbook.errors import InputError, check_range
 from grnbook.methods.problem import Floats, Ints, PerTarget, Problem, Spec
 from grnbook.methods.ranks import encode
 from grnbook.methods.trees import forest_importances
@@ -42,8 +41,7 @@ def dyngenie3(
     ----------
     Huynh-Thu and Geurts (2018), Scientific Reports 8: 3384.
     """
-    if decay is not None and not 0 <= decay < np.inf:
-        raise InputError(f"decay is {decay}. Give a rate of 0 or more, or leave it out.")
+    check_range(0, decay=decay)
     time, track = np.asarray(problem.time), np.asarray(problem.track)
     earlier, later = transitions(time, track)
     ranks = encode(problem.x, problem.regulators, earlier)
@@ -55,7 +53,7 @@ def dyngenie3(
         importance = forest_importances(
             ranks,
             (x[later] - x[earlier]) / (time[later] - time[earlier]) + rate * x[earlier],
-            candidates(problem, target, keep_self=True),
+            problem.predictors(target, keep_self=True),
             seed=int(problem.gene_seeds[target]),
             n_trees=n_trees,
             forest=forest,

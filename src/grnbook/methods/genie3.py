@@ -2,9 +2,7 @@
 
 from typing import Literal
 
-import numpy as np
-
-from grnbook.methods.problem import Floats, Ints, PerTarget, Problem, Spec
+from grnbook.methods.problem import Floats, PerTarget, Problem, Spec
 from grnbook.methods.ranks import encode
 from grnbook.methods.trees import forest_importances
 
@@ -49,7 +47,7 @@ def genie3(
         return forest_importances(
             ranks,
             problem.y.column(target),
-            candidates(problem, target, keep_self=keep_self),
+            problem.predictors(target, keep_self=keep_self),
             seed=int(problem.gene_seeds[target]),
             n_trees=n_trees,
             forest=forest,
@@ -57,15 +55,6 @@ def genie3(
         )
 
     return weights
-
-
-def candidates(problem: Problem, target: int, *, keep_self: bool = False) -> Ints:
-    """Return the positions in ``problem.regulators`` of the genes that may predict ``target``."""
-    allowed = np.ones(len(problem.regulators), bool)
-    if problem.forbidden is not None:
-        allowed = ~problem.forbidden[problem.regulators, target]
-    allowed[problem.regulators == target] = keep_self
-    return np.flatnonzero(allowed)
 
 
 SPEC = Spec(genie3, takes=("layers", "forbidden"), streams=True)

@@ -2,7 +2,6 @@
 
 from typing import Literal
 
-from grnbook.methods.genie3 import candidates
 from grnbook.methods.problem import Floats, PerTarget, Problem, Spec
 from grnbook.methods.ranks import encode
 from grnbook.methods.trees import boosting_importances
@@ -56,7 +55,7 @@ def grnboost2(
         shares, grown = boosting_importances(
             ranks,
             problem.y.column(target),
-            candidates(problem, target),
+            problem.predictors(target),
             seed=int(problem.gene_seeds[target]),
             n_trees=n_trees,
             max_features=max_features,

@@ -6,14 +6,16 @@ import numpy as np
 from scipy import sparse
 
 from grnbook import preparation
-from grnbook.errors import InputError
+from grnbook.errors import InputError, check_range
 from grnbook.methods import hill
 from grnbook.methods.activity import cell_graphs, lagged_activity, neighbours, principal_axes
+from grnbook.methods.columns import blocks
 from grnbook.methods.problem import Fit, Floats, Ints, Layer, Problem, Spec
 from grnbook.methods.ranks import encode
 from grnbook.methods.trees import forest_importances
 
 STATE_GENES, FOREST_CELLS, FOREST_SHARE, EM_ROUNDS = 1000, 500, 0.25, 10
+PIECE = 256  # genes that one thread holds densely
 
 
 def lagged_genie3(
@@ -51,23 +53,19 @@ def lagged_genie3(
     ----------
     Builds on Xue, Wu and Lin (2023), doi:10.1101/gr.277488.122, who use pre-mRNA as the response.
     """
-    for name, value, least in [
-        ("n_trees", n_trees, 1),
-        ("n_neighbours", n_neighbours, 2),
-        ("max_lag", max_lag, 0),
-        ("max_cells", max_cells, 2),
-    ]:
-        if not least <= value < np.inf:
-            raise InputError(f"{name} must be finite and at least {least}, not {value!r}.")
+    check_range(0, max_lag=max_lag)
+    check_range(1, n_trees=n_trees)
+    check_range(2, n_neighbours=n_neighbours, max_cells=max_cells)
     x, y, targets, rng = problem.x, problem.y, problem.targets, np.random.default_rng(problem.seed)
     s_depth, u_depth = _depth(x, problem.counts), _depth(y, problem.counts)
-    spread = [np.sqrt(x.columns(b) / s_depth[:, None]).var(axis=0) for b in _blocks(x)]
+    every_gene = np.arange(x.shape[1])
+    spread = [np.sqrt(x.columns(b) / s_depth[:, None]).var(axis=0) for b in _pieces(every_gene)]
     state = np.argsort(np.concatenate(spread))[-STATE_GENES:]
     pool = _pools(x, state, s_depth, max_cells, rng)
     s_depth, u_depth, k = pool @ s_depth, pool @ u_depth, min(n_neighbours, pool.shape[0])
 
     def level(layer: Layer, genes: Ints, depth: Floats) -> Floats:
-        return np.hstack([pool @ layer.columns(b) for b in _blocks(layer, genes)]) / depth[:, None]
+        return np.hstack([pool @ layer.columns(b) for b in _pieces(genes)]) / depth[:, None]
 
     around, back = cell_graphs(level(x, state, s_depth), level(y, state, u_depth), k)
     lags = max_lag * np.array([0, 0.25, 0.5, 1])
@@ -82,8 +80,8 @@ def lagged_genie3(
         return hill.log_evidence(bins, tempered, u_depth), np.sqrt(rate[rows])
 
     with ThreadPoolExecutor(problem.n_jobs) as threads:
-        blocks = zip(*threads.map(read_targets, _blocks(y, targets)), strict=True)
-        evidence, response = (np.concatenate(block, axis=-1) for block in blocks)
+        pieces = zip(*threads.map(read_targets, _pieces(targets)), strict=True)
+        evidence, response = (np.concatenate(piece, axis=-1) for piece in pieces)
         np.copyto(evidence, -1e30, where=~allowed[:, None])
         single, lag_share = hill.posterior(evidence, EM_ROUNDS if learn_prior else 0)
         protein = np.einsum("il,lci->ci", lag_share, activity[:, rows])
@@ -100,10 +98,8 @@ def lagged_genie3(
     return Fit(weights, parts | {"lag": (lag_share @ lags)[:, None] * allowed})
 
 
-def _blocks(layer: Layer, genes: Ints | None = None) -> list[Ints]:
-    """Split genes (by default all) into blocks small enough to make dense."""
-    genes = np.arange(layer.shape[1]) if genes is None else genes
-    return np.array_split(genes, len(genes) // 256 + 1)
+def _pieces(genes: Ints) -> list[Ints]:
+    return [genes[block] for block in blocks(len(genes), width=PIECE)]
 
 
 def _depth(layer: Layer, counts: bool) -> Floats:
@@ -122,8 +118,8 @@ def _pools(
     """Return the pools × cells matrix that adds each cell to the nearest of some random cells."""
     if len(depth) <= most:
         return sparse.eye_array(len(depth), format="csr")
-    centres, blocks = rng.permutation(len(depth))[:most], _blocks(x, state)
-    roots = np.hstack([np.sqrt(x.columns(b) / depth[:, None], dtype=np.float32) for b in blocks])
+    centres, pieces = rng.permutation(len(depth))[:most], _pieces(state)
+    roots = np.hstack([np.sqrt(x.columns(b) / depth[:, None], dtype=np.float32) for b in pieces])
     position = (roots @ principal_axes(roots[centres])).astype(float)
     pool = neighbours(position[centres], position, 1).T.tocsr()
     return pool[np.diff(pool.indptr) > 0]

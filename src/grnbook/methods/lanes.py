@@ -64,7 +64,6 @@ def _pointer(context: Any, array: Any, at: Any) -> Any:
 
 pointer: Any = intrinsic(_pointer)
 lane = _operation(types.int64)(lambda b, lanes, i: b.extract_element(lanes, i))
-popcount = _operation(types.int64)(lambda b, bits: b.ctpop(bits))
 spread = _operation(_LANES)(_spread)
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from grnbook.errors import InputError
+from grnbook.errors import InputError, check_range
 from grnbook.methods.moment_lasso import Equations, path_scores
 from grnbook.methods.problem import Bools, Fit, Floats, Problem, Spec
 from grnbook.preparation import DEPTH_GENES
@@ -129,8 +129,8 @@ def moments(
     degree_prior
         Favour regulators with many targets, and targets with few regulators.
     """
-    if not ((power is None or 0 < power <= 1) and (decay is None or 0 < decay < np.inf)):
-        raise InputError("power must lie in (0, 1], and decay must be positive and finite.")
+    check_range(0, 1, strict=True, power=power)
+    check_range(0, strict=True, decay=decay)
     times, snapshots = problem.snapshots()
     if len(times) < 2 or min(map(len, snapshots)) < 2:
         raise InputError(
@@ -139,16 +139,12 @@ def moments(
         )
     if power not in (None, 1) and min(x.min() for x in snapshots) < 0:
         raise InputError("Some values are negative and have no root. Leave out power.")
-    n, notes = problem.x.shape[1], []
-    if problem.counts and not problem.x.log and n >= DEPTH_GENES:
+    notes = []
+    if problem.counts and not problem.x.log and problem.x.shape[1] >= DEPTH_GENES:
         snapshots = [x / np.maximum(x.sum(axis=1, keepdims=True), 1) for x in snapshots]
         notes.append("moments scaled each cell's counts to one depth.")
-    allowed = np.zeros((n, n), dtype=bool)
-    allowed[problem.regulators] = True
-    if problem.forbidden is not None:
-        allowed &= ~problem.forbidden
     recipe = Recipe(power or (1.0 if problem.x.log else None), decay, degree_prior=degree_prior)
-    scores, details = fit_moments(times, snapshots, recipe, allowed)
+    scores, details = fit_moments(times, snapshots, recipe, problem.allowed())
     weights = scores[np.ix_(problem.regulators, problem.targets)]
     return Fit(weights, notes=notes, details=details)
 

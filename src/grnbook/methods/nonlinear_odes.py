@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from grnbook.errors import InputError
+from grnbook.errors import InputError, check_range
 from grnbook.methods.dyngenie3 import decay_rates, transitions
-from grnbook.methods.genie3 import candidates
 from grnbook.methods.problem import Floats, PerTarget, Problem, Spec
 
 
@@ -34,10 +33,9 @@ def nonlinear_odes(
     decay
         One decay rate for all genes, per unit of time. By default each gene's is estimated.
     """
-    if n_trees < 1 or max_depth < 1 or not 0 < learning_rate <= 1:
-        raise InputError("n_trees and max_depth must be 1 or more, and learning_rate in (0, 1].")
-    if decay is not None and not 0 <= decay < np.inf:
-        raise InputError(f"decay is {decay}. Give a rate of 0 or more, or leave it out.")
+    check_range(1, n_trees=n_trees, max_depth=max_depth)
+    check_range(0, 1, strict=True, learning_rate=learning_rate)
+    check_range(0, decay=decay)
     if problem.track is None:
         times, snapshots = problem.snapshots()
         if len(times) < 3:
@@ -57,7 +55,7 @@ def nonlinear_odes(
     state = x[np.ix_(earlier, problem.regulators)]
 
     def weights(target: int) -> Floats:
-        allowed, result = candidates(problem, target), np.zeros(len(problem.regulators))
+        allowed, result = problem.predictors(target), np.zeros(len(problem.regulators))
         if len(allowed) and np.ptp(y := made[:, target]) > 0:
             # XGBoost ignores gains below 1e-6, so an unscaled response would make units matter.
             y = (y - y.mean()) / y.std()

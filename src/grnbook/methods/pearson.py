@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 from scipy import sparse
 
+from grnbook.methods.columns import blocks, unit_columns
 from grnbook.methods.problem import Fit, Floats, Ints, Layer, Problem, Spec
 
-BLOCK_VALUES = 2**24  # 128 MB of expression at a time
 SPARSE_BELOW = 0.1  # the share of non-zeros under which a sparse product beats BLAS
 
 
@@ -26,26 +26,12 @@ def pearson(problem: Problem) -> Fit:
     return Fit(weights)
 
 
-def unit_columns(values: Floats) -> Floats:
-    """Centre each column and scale it to length one, in place. Constant columns become zero."""
-    values -= values.mean(axis=0)
-    lengths = np.sqrt(np.einsum("ij,ij->j", values, values))
-    values /= np.where(lengths > 0, lengths, 1)
-    return values
-
-
-def blocks(n_genes: int, n_cells: int) -> list[slice]:
-    """Cut a list of genes into pieces that are small enough to hold densely."""
-    width = max(1, BLOCK_VALUES // n_cells)
-    return [slice(start, start + width) for start in range(0, n_genes, width)]
-
-
 def _dense_blocks(problem: Problem) -> Iterator[tuple[slice, Floats]]:
     n_cells = problem.x.shape[0]
     x = np.empty((n_cells, len(problem.regulators)), order="F")
     for block in blocks(x.shape[1], n_cells):
         x[:, block] = unit_columns(problem.x.columns(problem.regulators[block]))
-    if problem.x is problem.y and np.array_equal(problem.regulators, problem.targets):
+    if problem.symmetric:
         yield slice(None), x.T @ x  # BLAS computes only half of a symmetric product
         return
     for block in blocks(len(problem.targets), n_cells):

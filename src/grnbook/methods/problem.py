@@ -85,6 +85,25 @@ class Problem:
     forbidden: Bools | None = None
     counts: bool = False
 
+    @property
+    def symmetric(self) -> bool:
+        """Whether regulators and targets are the same genes in the same layer."""
+        return self.x is self.y and np.array_equal(self.regulators, self.targets)
+
+    def allowed(self) -> Bools:
+        """Mark the genes × genes pairs that a method which fits every gene may link."""
+        allowed = np.zeros((self.x.shape[1],) * 2, dtype=bool)
+        allowed[self.regulators] = True
+        return allowed if self.forbidden is None else allowed & ~self.forbidden
+
+    def predictors(self, target: int, *, keep_self: bool = False) -> Ints:
+        """Return the positions in ``regulators`` of the genes that may predict ``target``."""
+        allowed = np.ones(len(self.regulators), bool)
+        if self.forbidden is not None:
+            allowed = ~self.forbidden[self.regulators, target]
+        allowed[self.regulators == target] = keep_self
+        return np.flatnonzero(allowed)
+
     def candidates(self) -> Bools:
         """Mark the regulator × target pairs that may be edges."""
         allowed = self.regulators[:, None] != self.targets

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from grnbook.errors import InputError
-from grnbook.methods.pearson import blocks
+from grnbook.errors import InputError, check_range
+from grnbook.methods.columns import blocks
 from grnbook.methods.problem import Fit, Floats, Ints, Layer, Problem, Spec
 
 
@@ -22,11 +22,9 @@ def propr(problem: Problem, *, pseudocount: float | None = None) -> Fit:
         Added to every value. By default, as in the R package, zeros become the smallest positive
         value instead, which makes counts of 0 and 1 alike: set this for shallow data.
     """
-    if pseudocount is not None and not 0 < pseudocount < np.inf:
-        raise InputError(f"pseudocount must be above 0, not {pseudocount}. Try 1.")
+    check_range(0, strict=True, pseudocount=pseudocount)
     x = _log_ratios(problem.x, problem.regulators, pseudocount)
-    same = problem.x is problem.y and np.array_equal(problem.regulators, problem.targets)
-    y = x if same else _log_ratios(problem.y, problem.targets, pseudocount)
+    y = x if problem.symmetric else _log_ratios(problem.y, problem.targets, pseudocount)
     weights = x.T @ y
     halves = [np.einsum("ij,ij->j", z, z) / 2 + np.finfo(float).tiny for z in (x, y)]
     weights /= np.add.outer(*halves)

@@ -5,9 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from grnbook.methods.columns import blocks
 from grnbook.methods.problem import Floats, Ints, Layer
-
-_VALUES_PER_BLOCK = 2**22
 
 
 class Ranks(NamedTuple):
@@ -38,10 +37,8 @@ def encode(
     genes = np.arange(layer.shape[1]) if genes is None else genes
     codes = np.empty((len(genes), n_cells), np.uint16 if n_cells <= 2**16 else np.uint32)
     levels = []
-    width = max(1, _VALUES_PER_BLOCK // layer.shape[0])
-    for first in range(0, len(genes), width):
-        block = layer.columns(genes[first : first + width])
-        for code, column in zip(codes[first:], block.T, strict=False):
+    for block in blocks(len(genes), layer.shape[0]):
+        for code, column in zip(codes[block], layer.columns(genes[block]).T, strict=True):
             # Single precision, so that values which differ by rounding alone stay tied.
             values = unit_range(column if rows is None else column[rows]).astype(np.float32)
             cells = np.flatnonzero(values > 0)

@@ -4,7 +4,7 @@ import numpy as np
 from scipy import optimize, stats
 
 from grnbook.errors import InputError
-from grnbook.methods.pearson import blocks, unit_columns
+from grnbook.methods.columns import blocks, unit_columns
 from grnbook.methods.problem import Fit, Floats, Ints, Problem, Spec
 
 PENALTIES = np.logspace(2, -2, 9)  # in units of a predictor's mean sum of squares

@@ -3,8 +3,8 @@
 import numpy as np
 from numba import njit
 
-from grnbook.errors import InputError
-from grnbook.methods.pearson import blocks, unit_columns
+from grnbook.errors import InputError, check_range
+from grnbook.methods.columns import blocks, unit_columns
 from grnbook.methods.problem import Fit, Floats, Ints, Problem, Spec
 
 
@@ -26,8 +26,8 @@ def tigress(problem: Problem, *, n_splits: int = 100, n_steps: int = 5, alpha: f
     alpha
         The random factors are uniform between this and 1.
     """
-    if min(n_splits, n_steps) < 1 or not 0 < alpha <= 1:
-        raise InputError("n_splits and n_steps must be 1 or more, and alpha above 0 and at most 1.")
+    check_range(1, n_splits=n_splits, n_steps=n_steps)
+    check_range(0, 1, strict=True, alpha=alpha)
     x = np.ascontiguousarray(unit_columns(problem.x.columns(problem.regulators)))
     n_cells, n_regulators = x.shape
     if n_cells < 4:
@@ -36,7 +36,7 @@ def tigress(problem: Problem, *, n_splits: int = 100, n_steps: int = 5, alpha: f
     points, whole_gram = np.zeros((len(problem.targets), n_regulators)), x.T @ x
     for block in blocks(len(problem.targets), n_cells):
         targets = problem.targets[block]
-        same = problem.x is problem.y and np.array_equal(problem.regulators, targets)
+        same = problem.symmetric and len(targets) == n_regulators
         y = x if same else np.ascontiguousarray(unit_columns(problem.y.columns(targets)))
         own = np.where(
             np.isin(targets, problem.regulators), problem.regulators.searchsorted(targets), -1

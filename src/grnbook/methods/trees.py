@@ -10,15 +10,12 @@ from typing import Any, Literal
 import numpy as np
 from numba import njit
 
-from grnbook.errors import InputError
+from grnbook.errors import InputError, check_range
 from grnbook.methods import lanes
+from grnbook.methods.compiled import UNCOUNTED, inlined, popcount, splitmix
 from grnbook.methods.lanes import CUT_BITS, WIDTH, pointer
 from grnbook.methods.problem import Floats, Ints
 from grnbook.methods.ranks import Ranks, unit_range
-
-_NO_WRAPPERS: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-_NO_REFERENCE_COUNTS: dict[str, Any] = {"_nrt": False}
-_inlined = njit(forceinline=True, **_NO_WRAPPERS)
 
 _CUT = (1 << CUT_BITS) - 1
 _FEW = 32  # Up to this many cells, comparing all pairs beats a histogram.
@@ -40,17 +37,13 @@ def _workspace(n_cells: int, candidates: Ints, seed: int) -> Work:
     return work._replace(pool=work.pool[: len(candidates)])
 
 
-@_inlined
+@inlined
 def _below(state: Any, limit: int) -> Any:
-    """Draw a whole number in [0, limit) by SplitMix64."""
-    state[0] -= 0x61C8864680B583EB
-    z = np.uint64(state[0])
-    z = (z ^ (z >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    z = (z ^ (z >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return np.int64(((z >> np.uint64(32)) * np.uint64(limit)) >> np.uint64(32))
+    """Draw a whole number in [0, limit)."""
+    return np.int64(((splitmix(state) >> np.uint64(32)) * np.uint64(limit)) >> np.uint64(32))
 
 
-@_inlined
+@inlined
 def _histogram(work: Work, k: int, n_levels: int) -> int:
     """Sum the ``k`` kept values by rank, in order, leaving out the ranks that no cell has.
 
@@ -63,12 +56,12 @@ def _histogram(work: Work, k: int, n_levels: int) -> int:
         occupied[ranks[i] >> 6] |= 1 << (ranks[i] & 63)
     for word in range(n_words):
         before[word] = n_cuts
-        n_cuts += lanes.popcount(occupied[word])
+        n_cuts += popcount(occupied[word])
     for i in range(n_cuts + WIDTH):
         sums[i] = 0
     for i in range(k):
         rank, word = ranks[i], ranks[i] >> 6
-        place = before[word] + lanes.popcount(occupied[word] & ((1 << (rank & 63)) - 1))
+        place = before[word] + popcount(occupied[word] & ((1 << (rank & 63)) - 1))
         sums[place] += kept[i]
         pointer(work.cuts, 0)[place] = rank
     for word in range(n_words):
@@ -76,7 +69,7 @@ def _histogram(work: Work, k: int, n_levels: int) -> int:
     return n_cuts
 
 
-@_inlined
+@inlined
 def _best_cut(x: Ranks, work: Work, gene: int, start: int, n: int, total: int, shift: int) -> int:
     """Score the best split of ``n`` cells by one gene. Ranks from the cut upwards go right."""
     cells, values = pointer(work.cells, start), pointer(work.values, start)
@@ -127,7 +120,7 @@ def _best_cut(x: Ranks, work: Work, gene: int, start: int, n: int, total: int, s
     return lanes.highest(best)
 
 
-@_inlined
+@inlined
 def _random_cut(x: Ranks, work: Work, gene: int, start: int, n: int, total: int, shift: int) -> int:
     """Score a split at a threshold drawn evenly between the cells' lowest and highest value."""
     code, levels = pointer(x.codes, gene * x.codes.shape[1]), pointer(x.levels, x.starts[gene])
@@ -146,7 +139,7 @@ def _random_cut(x: Ranks, work: Work, gene: int, start: int, n: int, total: int,
     return lanes.highest(lanes.keep_better(lanes.spread(0), sums, cuts, total, shift))
 
 
-@_inlined
+@inlined
 def _is_pure(y: Any, cells: Any, n: int, total: int, shift: int) -> bool:
     first, differ = y[cells[0]], 0
     if total != (total & ((1 << shift) - 1)) * ((first << shift) + 1):
@@ -156,7 +149,7 @@ def _is_pure(y: Any, cells: Any, n: int, total: int, shift: int) -> bool:
     return differ == 0
 
 
-@njit(cache=True, nogil=True, error_model="numpy", **_NO_REFERENCE_COUNTS)
+@njit(cache=True, nogil=True, error_model="numpy", **UNCOUNTED)
 def _grow(
     x: Ranks,
     work: Work,
@@ -311,10 +304,8 @@ def _prepare(
     """Check and build the arguments that both ensembles begin with."""
     if len(y) != x.codes.shape[1] or not np.isfinite(y).all():
         raise InputError(f"The response must be {x.codes.shape[1]:,} finite numbers, one a cell.")
-    if n_trees < 1:
-        raise InputError(f"n_trees is {n_trees}. Ask for 1 or more.")
-    if max_features is not None and not 0 < max_features <= 1:
-        raise InputError(f"max_features is {max_features}. Give a fraction above 0, at most 1.")
+    check_range(1, n_trees=n_trees)
+    check_range(0, 1, strict=True, max_features=max_features)
     pool = np.arange(len(x.codes))[slice(None) if candidates is None else candidates]
     n_tried = round(len(pool) ** 0.5) if max_features is None else int(max_features * len(pool))
     shift = len(y).bit_length()  # Room for the sum of the weights; the response gets the rest.
@@ -361,12 +352,8 @@ def boosting_importances(
 
     Only the rows ``candidates`` of ``x`` are used. The options are those of ``grnboost2``.
     """
-    for name, fraction in {"learning_rate": learning_rate, "subsample": subsample}.items():
-        if not 0 < fraction <= 1:
-            raise InputError(f"{name} is {fraction}. Give a fraction above 0, at most 1.")
-    for name, count in {"max_depth": max_depth, "window": window}.items():
-        if count < 1:
-            raise InputError(f"{name} is {count}. Ask for 1 or more.")
+    check_range(0, 1, strict=True, learning_rate=learning_rate, subsample=subsample)
+    check_range(1, max_depth=max_depth, window=window)
     shared = _prepare(x, y, candidates, seed, n_trees, max_features)
     n_out = len(y) - max(1, int(subsample * len(y)))
     importance, grown = _boost(*shared, max_depth, float(learning_rate), n_out, window, paired)

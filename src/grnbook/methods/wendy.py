@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 from scipy import optimize
 
-from grnbook.errors import ConvergenceWarning, InputError
+from grnbook.errors import ConvergenceWarning, InputError, check_range
 from grnbook.methods.graphical_lasso import (
     N_FOLDS,
     Gaussian,
@@ -141,10 +141,10 @@ def _check(cells: list[int], published: bool, penalty: float | None, alpha: floa
             f"wendy needs at least {fewest} cells at every time, and one time has {min(cells)}. "
             "Drop such times, or bin them if time is continuous."
         )
-    if penalty is not None and not 0 <= penalty < np.inf:
-        raise InputError(f"penalty must be finite and 0 or more, not {penalty}.")
-    if alpha is not None and (published or not 0 < alpha <= 1):
-        raise InputError("alpha must lie in (0, 1], and be left out with published=True.")
+    check_range(0, penalty=penalty)
+    check_range(0, 1, strict=True, alpha=alpha)
+    if published and alpha is not None:
+        raise InputError("published=True chooses its own alpha. Leave alpha out.")
 
 
 def wendy_pairs(
@@ -220,12 +220,8 @@ def wendy(
         is sqrt(log(genes) / cells) at each time.
     """
     times, snapshots = problem.snapshots()
-    forbidden = np.ones((problem.x.shape[1],) * 2, dtype=bool)
-    forbidden[problem.regulators] = False
-    if problem.forbidden is not None:
-        forbidden |= problem.forbidden
     fits = wendy_pairs(
-        snapshots, published=published, penalty=penalty, alpha=alpha, forbidden=forbidden
+        snapshots, published=published, penalty=penalty, alpha=alpha, forbidden=~problem.allowed()
     )
     fits = [fit[np.ix_(problem.regulators, problem.targets)] for fit in fits]
     weights = combine(fits)

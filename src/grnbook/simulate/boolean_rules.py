@@ -9,6 +9,7 @@ import numpy as np
 
 from grnbook.errors import InputError, some
 from grnbook.methods.problem import Bools
+from grnbook.reading.tables import read_table
 
 MAX_REGULATORS = 16
 SYNTAX = ("and", "or", "not", "(", ")")
@@ -55,15 +56,11 @@ def parse(text: str) -> Rule:
 
 
 def read_rows(path: str | Path) -> list[list[str]]:
-    """Return the two tab-separated fields of each line after the header."""
-    try:
-        lines = Path(path).read_text(encoding="utf-8-sig").strip().splitlines()
-    except (OSError, UnicodeError) as error:
-        raise InputError(f"Cannot read {path} as text: {error}") from error
-    rows = [[field.strip() for field in line.strip().split("\t")] for line in lines if line.strip()]
-    if len(rows) < 2 or any(len(row) != 2 for row in rows) or rows[0][0] not in ("Gene", "Genes"):
+    """Return the two fields of each row below the header."""
+    table = read_table(path)
+    if table.shape[1] != 2 or table.columns[0] not in ("Gene", "Genes"):
         raise InputError(f"{path} needs two tab-separated columns, the first headed 'Gene'.")
-    return rows[1:]
+    return table.fillna("").astype(str).to_numpy().tolist()
 
 
 def read_rules(source: Mapping[str, str] | str | Path) -> dict[str, Rule]:

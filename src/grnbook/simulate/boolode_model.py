@@ -9,7 +9,7 @@ from anndata import AnnData
 from sklearn.cluster import KMeans
 
 from grnbook.datasets import Dataset
-from grnbook.errors import InputError, some
+from grnbook.errors import InputError, check_range, some
 from grnbook.methods.problem import Bools, Floats, Ints
 from grnbook.simulate.boolean_rules import Rule, read_initial, read_rules
 
@@ -65,10 +65,11 @@ def boolode(
         rules, initial = FATE_SWITCH, initial or {"S": 2.0}
         trajectories = 2 if trajectories is None else trajectories
     k = 1 if trajectories is None else trajectories
-    if not (1 <= k <= n_cells and 0.1 <= duration < np.inf and 0 <= dropout < 1 and seed >= 0):
-        raise InputError(
-            "Give 1 ≤ trajectories ≤ n_cells, duration ≥ 0.1, 0 ≤ dropout < 1 and seed ≥ 0."
-        )
+    check_range(1, n_cells=n_cells)
+    check_range(1, n_cells, trajectories=k)
+    check_range(0.1, duration=duration)
+    check_range(0, 1, dropout=dropout)
+    check_range(0, seed=seed)
     model, levels = read_rules(rules), read_initial(initial or {})
     if bad := [gene for gene, s in levels.items() if gene not in model or not 0 <= s < np.inf]:
         raise InputError(f"initial needs genes with rules, and levels ≥ 0; check {some(bad)}.")

@@ -1,13 +1,12 @@
 """dyngen's model of pre-mRNA, mRNA and protein in a regulatory network."""
 
-from numbers import Integral, Real
-
 import numpy as np
 import pandas as pd
 from anndata import AnnData
 
 from grnbook.datasets import Dataset
-from grnbook.errors import InputError
+from grnbook.errors import InputError, check_range
+from grnbook.options import check_options
 from grnbook.simulate.backbones import BackboneName, KineticNetwork, draw_network
 from grnbook.simulate.tau_leaping import STEPS_PER_HOUR, leap
 
@@ -63,20 +62,22 @@ def dyngen(
         ``time`` in hours and ``simulation``; ``var`` has ``is_tf`` and the kinetics), and the true
         signed edges.
     """
-    _require("seed", seed, 0, np.inf, Integral)
-    _require("n_simulations", n_simulations, 1, 10_000, Integral)
-    _require("targets_per_tf", targets_per_tf, 0, 1000, Integral)
-    _require("splicing_minutes", splicing_minutes, 1, 10_000, Real)
+    counts = {"seed": seed, "n_simulations": n_simulations, "targets_per_tf": targets_per_tf}
+    check_options(dyngen, counts, "dyngen")
+    check_range(0, seed=seed)
+    check_range(0, 1000, targets_per_tf=targets_per_tf)
+    check_range(1, 10_000, n_simulations=n_simulations, splicing_minutes=splicing_minutes)
+    check_range(0.001, 10_000, transcription_rate=transcription_rate)
+    check_range(0.05, 1000, mrna_halflife=mrna_halflife, protein_halflife=protein_halflife)
     network = draw_network(backbone, seed, targets_per_tf)
     genes, is_tf = network.genes, network.genes["is_tf"]
     genes["splicing_rate"] = np.log(2) * 60 / splicing_minutes
-    for name, value, which, low, high in [
-        ("transcription_rate", transcription_rate, ~is_tf, 0.001, 10_000),
-        ("mrna_halflife", mrna_halflife, ~is_tf, 0.05, 1000),
-        ("protein_halflife", protein_halflife, is_tf, 0.05, 1000),
+    for name, value, which in [
+        ("transcription_rate", transcription_rate, ~is_tf),
+        ("mrna_halflife", mrna_halflife, ~is_tf),
+        ("protein_halflife", protein_halflife, is_tf),
     ]:
         if value is not None:
-            _require(name, value, low, high, Real)
             genes.loc[which, name] = value
     return simulate_network(network, seed=seed, n_simulations=n_simulations, protein=protein)
 
@@ -124,9 +125,3 @@ def _noisy_copies(
         raise InputError("Protein counts would overflow. Lower the rates or the half-lives.")
     edges["dissociation"] = max_protein.to_numpy()[edges["regulator"]] / 2
     return genes, edges
-
-
-def _require(name: str, value: float, low: float, high: float, kind: type) -> None:
-    if not (isinstance(value, kind) and low <= value <= high):
-        noun = "a whole number" if kind is Integral else "a number"
-        raise InputError(f"{name} must be {noun} from {low} to {high}, not {value!r}.")

@@ -8,7 +8,7 @@ import pandas as pd
 from numba import njit
 from scipy.special import exprel
 
-from grnbook.errors import InputError
+from grnbook.errors import InputError, check_range
 from grnbook.methods.problem import Floats
 
 PATTERNS = {"up": (0, 1), "down": (1, 0), "pulse": (0, 1, 0), "dip": (1, 0, 1)}
@@ -34,9 +34,8 @@ class SwitchedGene:
     def __post_init__(self) -> None:
         if self.pattern not in PATTERNS:
             raise InputError(f"Unknown pattern {self.pattern!r}. Use one of {', '.join(PATTERNS)}.")
-        for name in ("phase", "alpha", "beta", "gamma", "fold", "step"):
-            if not 0 < getattr(self, name) < np.inf:
-                raise InputError(f"{name} must be positive and finite, not {getattr(self, name)}.")
+        numbers = {name: value for name, value in vars(self).items() if name != "pattern"}
+        check_range(0, strict=True, **numbers)
 
     def solve(self) -> pd.DataFrame:
         """Return the closed-form trace."""

@@ -9,7 +9,7 @@ from numba import njit
 from numpy.typing import ArrayLike
 
 from grnbook.datasets import Dataset
-from grnbook.errors import InputError
+from grnbook.errors import InputError, check_range
 from grnbook.methods.problem import Floats, Ints
 from grnbook.network import edge_table
 from grnbook.reading.edges import read_edges
@@ -72,8 +72,7 @@ def random_network(n_genes: int, seed: int = 0) -> pd.DataFrame:
 
 def _signed_weights(network: pd.DataFrame | Path | str) -> pd.DataFrame:
     if not isinstance(network, pd.DataFrame) or "regulator" in network:
-        edges = read_edges(network)
-        network = edges.assign(sign=edges.get("sign", 1)).pivot_table("sign", "regulator", "target")
+        network = read_edges(network).pivot_table("sign", "regulator", "target")
     genes = network.index.union(network.columns, sort=False).rename(None)
     weights = network.reindex(index=genes, columns=genes).fillna(0).rename(index=str, columns=str)
     numeric = all(map(pd.api.types.is_numeric_dtype, weights.dtypes))
@@ -120,10 +119,10 @@ def sinc(
     if network is not None and n_genes is not None:
         raise InputError("The network fixes the number of genes: give network or n_genes.")
     n_genes = 10 if n_genes is None else n_genes
-    if n_genes < 2 or n_cells < 1 or n_times < 2 or seed < 0 or not 0 < duration < np.inf:
-        raise InputError(
-            "sinc needs n_genes ≥ 2, n_cells ≥ 1, n_times ≥ 2, seed ≥ 0 and a finite duration > 0."
-        )
+    check_range(2, n_genes=n_genes, n_times=n_times)
+    check_range(1, n_cells=n_cells)
+    check_range(0, seed=seed)
+    check_range(0, strict=True, duration=duration)
     weights = random_network(n_genes, seed) if network is None else _signed_weights(network)
     times = np.linspace(0, duration, n_times).round(2)
     x = sinc_array(weights, n_cells, seed, times=times, tracked=tracked).reshape(-1, len(weights))
