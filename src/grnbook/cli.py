@@ -1,6 +1,8 @@
 """The ``grnbook`` command. Nothing heavy is imported until a command runs."""
 
+import atexit
 import contextlib
+import gc
 import sys
 import warnings
 from collections.abc import Callable
@@ -206,6 +208,9 @@ def _given(options: dict[str, Any]) -> dict[str, Any]:
 
 def main() -> None:
     """Run a command, turning errors that the user can mend into one message."""
+    # Collecting garbage among the imports' objects, and again at exit, took a fifth of a short run.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     warnings.formatwarning = lambda message, *_: f"Warning: {message}\n"
     try:
         commands(prog_name="grnbook")
