@@ -507,6 +507,57 @@ page.glue(
 # - **SINCERITIES** gains from cells, but falls from {glue:text}`sincerities_11:.2f` with 11 times to {glue:text}`sincerities_41:.2f` with 41. Shorter intervals hold less change beside the same sampling noise, and its lag of one interval no longer matches the relay's delay.
 # - **NonlinearODEs** gains nothing from cells: {glue:text}`odes_4:.2f` with four, {glue:text}`odes_100:.2f` with 100. More cells only make its two series more alike.
 #
+# ## Do they find the direction?
+#
+# {cite:t}`wang2024` say that all three can tell an edge from its reverse, and that GENIE3 sometimes cannot.
+# So we count how often a true edge of the relay outweighs its reverse.
+# A coin would be right half the time.
+
+
+# %%
+def direction_run(seed, repeat, method):
+    cells = as_table(*relay(seed))
+    design = {
+        "genie3": {"n_trees": 100},
+        "dyngenie3": {"time": "time", "track": "track", "n_trees": 100},
+    }.get(method, {"time": "time"})
+    cells = cells.drop(columns=[c for c in ("time", "track") if c not in design])
+    net = grnbook.infer(cells, method, **design, seed=seed, n_jobs=1, quiet=True)
+    size = net.weights.abs().to_numpy()
+    return {"right": np.mean(np.sign(size - size.T)[A != 0] + 1) / 2}
+
+
+RIVALS = ["sincerities", "nonlinear-odes", "dyngenie3"]
+directions = experiment(
+    "rivals-direction",
+    grid(repeat=range(20), method=[*RIVALS, "genie3"]),
+    direction_run,
+    seed_by=["repeat"],
+    tolerance=0.34,  # one near-tie among three edges may fall the other way
+)
+
+# %% tags=["hide-input"]
+right = {name: interval(runs) for name, runs in directions.groupby("method")["right"]}
+page.claims(
+    "wendy",
+    [
+        page.Claim(
+            "Section 4.1, direction",
+            "SINCERITIES, NonlinearODEs and dynGENIE3 can determine the direction of edges; GENIE3 sometimes cannot.",
+            "stated",
+            "share of true edges that outweigh their reverse, in 20 simulations of a relay (chance is 0.50): "
+            + ", ".join(
+                "{} {:.2f} ± {:.2f}".format(name, *right[name])
+                for name in [*RIVALS, "genie3"]
+            ),
+            all(right[name][0] - right[name][1] > 0.5 for name in RIVALS)
+            and sum(right["genie3"]) < 1,
+            "We ask that each of the three be clearly better than a coin, on a case made to favour them. NonlinearODEs, with its own estimate of the decay rate, is not.",
+        )
+    ],
+)
+
+# %% [markdown]
 # ## Limitations
 #
 # - The relay is a kind case, built so that causes visibly precede effects. When all genes respond at once it is harder: on the simulated cells of {doc}`tables`, only SINCERITIES of the three is clearly above chance.

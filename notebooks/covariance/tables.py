@@ -626,6 +626,14 @@ real = experiment(
 
 
 # %% tags=["hide-input"]
+def seen_run(seed, dataset):
+    values = np.vstack(load(dataset, None, None)[2])
+    return [{"share": share} for share in (values > 0).mean(axis=0)]
+
+
+seen = experiment("tables-hesc-genes", grid(dataset=["hESC"]), seen_run)
+
+# %% tags=["hide-input"]
 tables56 = collect(real)
 EXPERIMENTS = {data["dataset"]: (*data.values(), 0) for data in REAL}
 side_by_side(
@@ -1228,6 +1236,14 @@ page.claims(
             f"{facts['fewest_cells']['hESC']} to {facts['most_cells']['hESC']}",
             bool(facts["most_cells"]["hESC"] == 172),
             "The authors' files hold more cells at the last time.",
+        ),
+        page.Claim(
+            "Section 5.2, genes",
+            "The 18 hESC genes are each expressed in at least 95% of the cells.",
+            "18 genes, at least 95%",
+            f"{len(seen)} genes, the rarest in {seen['share'].min():.1%}",
+            len(seen) == 18 and seen["share"].min() >= 0.95,
+            "The 100 genes from which they were chosen are not in the files, so we cannot check that no other qualifies.",
         ),
         entries("Table 6", "hESC", METHODS[:4], self_edges),
         ranked(
