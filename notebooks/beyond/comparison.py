@@ -33,6 +33,7 @@ import pandas as pd
 
 import grnbook
 from grnbook import datasets, page, plots
+from grnbook.datasets import BURSTY
 from grnbook.experiments import experiment, grid, interval, stored
 from grnbook.methods import spec_of
 from grnbook.methods.choice import choose
@@ -100,7 +101,6 @@ def binned(times):
 # CARDAMOM and Harissa, two methods made for bursty data, are not in the library, so we score the predictions stored by {cite:t}`ventre2023`.
 
 # %%
-BURSTY = ["FN4", "CN5", "FN8", "BN8", "Trees10", "Trees20", "Trees100"]
 PEERS = ["CARDAMOM", "HARISSA"]
 COURSES = [
     *grid(data=["SINC 10", "SINC 20"], index=range(1, 20, 2)),
@@ -111,20 +111,11 @@ COURSES = [
 
 
 def one_course(seed, method, data, index):
-    family, _, size = data.partition(" ")
-    if family == "SINC":
-        network = datasets.sinc_network(int(size), index)
-        cells, truth = grnbook.simulate.sinc(network=network, seed=seed)
-    elif family == "DREAM4":
-        cells, truth = datasets.dream4(int(size), index)
-    elif data in BURSTY:
-        cells, truth = datasets.bursty(data, index)
-    else:
-        cells, truth = {"THP-1": datasets.thp1, "hESC": datasets.hesc}[data]()
+    cells, truth = datasets.time_course(data, index, seed)
     if method in PEERS:
         return scored(datasets.bursty_peer(data, index, method), truth, np.nan)
     net, seconds = fitted(
-        cells, method, time="time", track="track" if family == "DREAM4" else None
+        cells, method, time="time", track="track" if "track" in cells else None
     )
     return scored(net, truth, seconds)
 

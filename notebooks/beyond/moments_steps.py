@@ -24,6 +24,7 @@ import pandas as pd
 
 import grnbook
 from grnbook import datasets, page, plots
+from grnbook.datasets import BURSTY
 from grnbook.experiments import experiment, grid, interval
 from grnbook.methods.moments import SLOWEST, Recipe, fit_moments
 from grnbook.methods.wendy import combine, wendy_pair, wendy_pairs
@@ -305,7 +306,6 @@ page.show(
 # *CARDAMOM* is its authors' stored prediction; it fits the very model that generated the bursty data.
 
 # %%
-BURSTY = ["FN4", "CN5", "FN8", "BN8", "Trees10", "Trees20", "Trees100"]
 PUBLISHED_PAIR = {"SINC 10": (0, 10), "SINC 20": (9, 10), "DREAM4 10": (9, 17)}
 ABLATIONS = {
     "no means": {"means": False},
@@ -319,17 +319,7 @@ ABLATIONS = {
 
 def load(data, index, seed):
     """Return the times, the snapshots, and a function that scores a weight matrix."""
-    family, _, size = data.partition(" ")
-    if family == "SINC":
-        network = datasets.sinc_network(int(size), index)
-        cells, truth = grnbook.simulate.sinc(network=network, seed=seed)
-        cells = cells.to_df().assign(time=cells.obs["time"])
-    elif family == "DREAM4":
-        cells, truth = datasets.dream4(int(size), index)
-    elif data in BURSTY:
-        cells, truth = datasets.bursty(data, index)
-    else:
-        cells, truth = {"THP-1": datasets.thp1, "hESC": datasets.hesc}[data]()
+    cells, truth = datasets.time_course(data, index, seed)
     names = cells.columns.drop(["time", "track"], errors="ignore")
     snapshots = [part[names].to_numpy(float) for _, part in cells.groupby("time")]
 

@@ -72,7 +72,7 @@ layout = {
     "D": (1.9, -1.3),
     "E": (0.6, 1.3),
 }
-fig, ax = plt.subplots(figsize=(6, 4), layout="none")
+fig, ax = plt.subplots(figsize=(6, 4))
 plots.network(truth.query("regulator != target"), ax=ax, positions=layout)
 page.show(
     fig,

@@ -81,7 +81,7 @@ places = {
     "E": (2.4, 1),
     "F": (3.1, 0),
 }
-fig, ax = plt.subplots(figsize=(6, 2.2), layout="none")
+fig, ax = plt.subplots(figsize=(6, 2.2))
 plots.network(truth, ax=ax, positions=places)
 page.show(
     fig,
