@@ -119,50 +119,45 @@ page.show(
 # One network proves little, so we draw twenty for each backbone.
 # Both readings come from the same cells, which makes the comparison *paired*.
 # Wilcoxon's signed-rank test then asks whether the twenty differences lean to one side of zero more than luck would allow.
-# The paper grows 1,000 trees a target; we grow fewer on the larger backbones, and check below what that costs.
+# Like the paper, we grow 1,000 trees a target.
+# We grow them as twenty forests of 50, so that we can also see what fewer would give.
+# Two ways of combining the readings, `sum` and `averaged`, wait for a later section.
 
 # %%
-TREES = {"linear": 1000, "cycle": 200, "converging": 100, "bifurcating": 100}
+TREES = {"mRNA": 1000, "pre-mRNA": 1000, "sum": 200}
 
 
-def genie3_run(seed, network, backbone, trees):
+def genie3_run(seed, network, backbone):
     cells, truth = grnbook.simulate.dyngen(backbone=backbone, seed=seed)
-    # Two forests of half the size, so that the effect of the number of trees can be seen.
-    halves = {
-        reading: np.array([forest(cells, reading, trees // 2, k) for k in (0, 1)])
-        for reading in ("mRNA", "pre-mRNA")
+    forests = {
+        reading: [forest(cells, reading, 50, k) for k in range(trees // 50)]
+        for reading, trees in TREES.items()
     }
-    halves["averaged"] = (halves["mRNA"] + halves["pre-mRNA"]) / 2
-    names = {"index": cells.var_names[cells.var["is_tf"]], "columns": cells.var_names}
+    pairs = zip(forests["mRNA"], forests["pre-mRNA"], strict=True)
+    forests["averaged"] = [(a + b) / 2 for a, b in pairs]
     rows = []
-    for reading, pair in halves.items():
-        first, second, whole = (
-            pd.DataFrame(w, **names) for w in (*pair, pair.mean(axis=0))
-        )
-        authors = grnbook.score(whole, truth, protocol="premrna")
-        row = {
-            "reading": reading,
-            **grnbook.score(whole, truth)[["aupr", "random_aupr"]],
-        }
-        row["aupr_half"] = np.mean(
-            [grnbook.score(w, truth)["aupr"] for w in (first, second)]
-        )
-        rows.append(
-            row | {"authors": authors["aupr"], "random_authors": authors["random_aupr"]}
-        )
+    for reading, small in forests.items():
+        for size in (n for n in (1, 2, 4, 10, 20) if n <= len(small)):
+            merged = sum(small[:size]) / size
+            ours = grnbook.score(merged, truth)[["aupr", "random_aupr"]]
+            theirs = grnbook.score(merged, truth, protocol="premrna")
+            rows.append(
+                {"reading": reading, "trees": 50 * size, **ours}
+                | {"authors": theirs["aupr"], "random_authors": theirs["random_aupr"]}
+            )
     return rows
 
 
-networks = grid(network=range(20), backbone=BACKBONES)
-base = experiment(
+growth = experiment(
     "premrna-dyngen-base",
-    [point | {"trees": TREES[point["backbone"]]} for point in networks],
+    grid(network=range(20), backbone=BACKBONES),
     genie3_run,
     seed_by=("backbone", "network"),
     tolerance=0.02,
     recheck=1,
-    recheck_among=lambda point: point["backbone"] == "cycle",
+    recheck_among=lambda point: point["backbone"] == "linear",
 )
+base = growth[growth["trees"] == 1000]
 
 # %% tags=["hide-input"]
 READINGS = ["mRNA", "pre-mRNA"]
@@ -278,81 +273,44 @@ page.glue(largest_shift=(authors - aupr)[READINGS].abs().max(axis=None))
 # ## Are there enough trees?
 #
 # A forest's weights are an average over its trees, so a small forest gives noisy weights and, usually, a lower score.
-# To measure that, we grow twenty forests of 50 trees and merge them into ever larger ones.
-# We use three simulations a network, as the scans in the next chapter do.
-
-
-# %%
-def trees_run(seed, network, backbone, reading):
-    cells, truth = grnbook.simulate.dyngen(
-        backbone=backbone, seed=seed, n_simulations=3
-    )
-    small = [forest(cells, reading, 50, k) for k in range(20)]
-    rows = []
-    for size in (1, 2, 4, 10, 20):
-        merged = [sum(small[k : k + size]) for k in range(0, 20, size)]
-        aupr = np.mean([grnbook.score(w, truth)["aupr"] for w in merged])
-        rows.append({"trees": 50 * size, "aupr": aupr})
-    return rows
-
-
-growth = experiment(
-    "premrna-dyngen-trees",
-    grid(network=[0], backbone=BACKBONES, reading=["mRNA", "pre-mRNA"]),
-    trees_run,
-    seed_by=("backbone", "network"),
-    tolerance=0.02,
-    recheck=1,
-    recheck_among=lambda point: point["backbone"] == "linear",
-)
+# Merging ever more of our small forests shows how fast that noise dies away.
+# The scans of the next chapter cannot afford 1,000 trees, so we need to know.
 
 # %% tags=["hide-input"]
-curve = growth.pivot_table("aupr", ["backbone", "trees"], "reading")
+by_size = growth.pivot_table("aupr", ["backbone", "reading", "network"], "trees")
+lacking = -by_size.sub(by_size[1000], axis=0)
 fig, axes = plt.subplots(1, 4, figsize=(8, 2.7), sharey=True)
 for ax, backbone in zip(axes, BACKBONES, strict=True):
     for reading in READINGS:
-        points = curve.loc[backbone, reading]
-        ax.semilogx(points, "o-", ms=3, color=plots.COLORS[reading], label=reading)
-    ax.axhline(
-        chance[backbone].mean(), color=plots.COLORS["chance"], ls="--", label="chance"
-    )
-    ax.axvline(TREES[backbone], color="k", ls=":", label="trees used above")
-    ax.set(title=backbone, xlabel="trees")
-axes[0].set_ylabel("average precision")
-fig.legend(*axes[0].get_legend_handles_labels(), loc="outside upper center", ncols=4)
+        mean, half = lacking.loc[backbone, reading].apply(interval).to_numpy()
+        colour = plots.COLORS[reading]
+        ax.errorbar(
+            by_size.columns, mean, half, fmt="o-", ms=3, c=colour, label=reading
+        )
+    ax.axhline(0, color=plots.COLORS["chance"], lw=0.8)
+    ax.set(title=backbone, xlabel="trees", xscale="log")
+    ax.set_xticks([50, 200, 1000], ["50", "200", "1,000"])
+    ax.minorticks_off()
+axes[0].set_ylabel("shortfall in average precision")
+fig.legend(*axes[0].get_legend_handles_labels(), loc="outside upper center", ncols=2)
 page.show(
     fig,
-    "The score against the size of the forest: one network a backbone.",
-    "All curves rise gently and level off, most slowly for the bifurcating backbone. The gap between the readings barely changes.",
+    "How far a smaller forest falls short of 1,000 trees: means over 20 networks, with 95% intervals.",
+    "On the linear and cycle backbones the curves stay near zero. On the two large ones they start at a few hundredths, higher for pre-mRNA, and roughly halve as the trees double.",
 )
-
-# %% tags=["hide-input"]
-halved = paired(base, "aupr_half")
-shortfall = pd.DataFrame(
-    {b: curve.loc[b, 1000] - curve.loc[b, TREES[b]] for b in BACKBONES}
-).T
-convergence = pd.DataFrame(
-    {
-        "trees": TREES,
-        "mRNA's shortfall": shortfall["mRNA"],
-        "pre-mRNA's shortfall": shortfall["pre-mRNA"],
-        "gain": gains,
-        "gain with half the trees": (halved["pre-mRNA"] - halved["mRNA"])
-        .groupby("backbone")
-        .mean(),
-    }
+shortfall = lacking.groupby(["backbone", "reading"]).mean().unstack()
+page.glue(
+    short_500=shortfall[500][READINGS].max(axis=None),
+    short_100=shortfall[100][READINGS].max(axis=None),
+    gain_100=(shortfall[100, "pre-mRNA"] - shortfall[100, "mRNA"]).abs().max(),
 )
-page.table(
-    convergence.loc[BACKBONES],
-    "The shortfall is what 1,000 trees would add, on one network. The gains are over all twenty.",
-    digits=3,
-)
-page.glue(shortfall=shortfall.max(axis=None))
 
 # %% [markdown]
-# Our scores fall short of those of 1,000 trees by at most about {glue:text}`shortfall:.2f`.
-# On the two large backbones both readings lose about as much, so the *gain* is steadier than either score.
-# It is still creeping up on the bifurcating backbone, where ours is probably a little too low.
+# With five TFs to choose among, even 50 trees are enough.
+# On the large backbones the shortfall roughly halves each time the forest doubles.
+# The last 500 trees add at most {glue:text}`short_500:.3f`, so 1,000 are plenty.
+# With 100 trees a score is up to {glue:text}`short_100:.3f` too low.
+# Pre-mRNA, the noisier reading, loses more, so such a forest understates its *gain* by up to {glue:text}`gain_100:.3f`.
 #
 # ## Five other methods
 #
@@ -404,7 +362,7 @@ others = experiment(
 )
 
 # %% tags=["hide-input"]
-every = pd.concat([base.assign(method="genie3"), others])
+every = pd.concat([growth.query("trees == 200").assign(method="genie3"), others])
 every = every.pivot(
     index=["method", "backbone", "network"], columns="reading", values="aupr"
 )
@@ -432,7 +390,7 @@ axes[0].invert_yaxis()
 fig.legend(*axes[0].get_legend_handles_labels(), loc="outside upper center", ncols=5)
 page.show(
     fig,
-    "Six methods on the same 20 networks a backbone (Fig. S3D). GENIE3 was not run on the sum.",
+    "Six methods on the same 20 networks a backbone (Fig. S3D). Here GENIE3 has 200 trees for every reading.",
     "Pre-mRNA leads for all methods on the cycle. Elsewhere it leads for GENIE3, TIGRESS and PIDC, and trails for propr. The sum sits on top of mRNA.",
 )
 
@@ -484,7 +442,7 @@ page.glue(
 # The sum of the counts is mRNA in all but name: its mean score is always within {glue:text}`sum_gap:.3f` of mRNA's.
 # Averaging the two networks beats pre-mRNA clearly in {glue:text}`averaged_better` of the 20 cases, mostly where pre-mRNA was no help.
 #
-# Notice, too, that with pre-mRNA TIGRESS, a linear method, is level with GENIE3 on the converging backbone and ahead on the rest.
+# Notice, too, that with pre-mRNA TIGRESS, a linear method, is just behind GENIE3 on the converging backbone and ahead on the rest.
 #
 # ## The paper's claims
 
@@ -517,7 +475,7 @@ page.claims(
             "significant on all four, 20 networks each",
             f"gains: {listed(gains, '+.3f')}; largest p = {p_values.max():.0e}",
             (gains > 0).all() and p_values.max() < 0.05 / 4,
-            "The paper does not name its test; ours is the paired signed-rank test. We grow 100 to 1,000 trees, not always 1,000.",
+            "The paper does not name its test; ours is the paired signed-rank test.",
         ),
         page.Claim(
             "Fig. 3B, ceiling",
