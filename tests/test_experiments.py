@@ -1,4 +1,6 @@
 import json
+import math
+from functools import cache, lru_cache
 
 import numpy as np
 import pytest
@@ -71,6 +73,21 @@ def test_a_changed_constant_is_not_resumed_from_old_rows(world, monkeypatch):
     assert experiment("scaled", grid(level=[1, 2]), one_run)["value"].tolist() == [2, 4]
     monkeypatch.setitem(SCALE, "factor", 3)
     assert experiment("scaled", grid(level=[1, 2]), one_run)["value"].tolist() == [3, 6]
+
+
+def test_workers_can_run_a_chapter_with_cached_functions(world, monkeypatch):
+    @lru_cache(maxsize=1)
+    def square(level):
+        return level**2
+
+    root = cache(math.sqrt)
+
+    def one_run(seed, level):
+        return {"value": square(level) + root(level)}
+
+    monkeypatch.setenv("GRNBOOK_PROFILE", "paper")
+    monkeypatch.setenv("GRNBOOK_JOBS", "2")
+    assert experiment("cached", grid(level=[4, 9]), one_run)["value"].tolist() == [18, 84]
 
 
 def test_unreachable_data_is_a_note_except_in_ci(world, monkeypatch):

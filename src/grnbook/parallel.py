@@ -17,6 +17,7 @@ import joblib
 from tqdm import tqdm
 
 from grnbook.errors import InputError
+from grnbook.shipping import pack, unpack
 
 Task: TypeAlias = Callable[[str], bytes]
 SAVE_EVERY = 0.5  # seconds
@@ -93,6 +94,10 @@ def _keyed(task: Task, key: str) -> tuple[str, bytes]:
     return key, task(key)
 
 
+def _keyed_packed(packed: bytes, key: str) -> tuple[str, bytes]:
+    return _keyed(unpack(packed), key)
+
+
 def _results(
     task: Task, keys: list[str], n_jobs: int, processes: bool, scheduler: str | None
 ) -> Iterator[tuple[str, bytes]]:
@@ -101,8 +106,8 @@ def _results(
     elif n_jobs == 1 or len(keys) < 2:
         yield from (_keyed(task, key) for key in keys)
     elif processes:
-        parallel = joblib.Parallel(n_jobs, return_as="generator_unordered")
-        yield from parallel(joblib.delayed(_keyed)(task, key) for key in keys)
+        parallel, packed = joblib.Parallel(n_jobs, return_as="generator_unordered"), pack(task)
+        yield from parallel(joblib.delayed(_keyed_packed)(packed, key) for key in keys)
     else:
         pool = ThreadPoolExecutor(n_jobs)
         try:
@@ -115,7 +120,6 @@ def _results(
 def _on_dask(task: Task, keys: list[str], scheduler: str) -> Iterator[tuple[str, bytes]]:
     if not find_spec("distributed"):
         raise InputError('A scheduler needs Dask. In the checkout: pip install ".[dask]"')
-    import cloudpickle
     import dask
     import distributed
 
@@ -125,7 +129,7 @@ def _on_dask(task: Task, keys: list[str], scheduler: str) -> Iterator[tuple[str,
         raise InputError(f"No Dask scheduler answers at {scheduler}. Check the address.") from error
     with client, dask.config.set({"distributed.admin.large-graph-warning-threshold": "1TB"}):
         # As a task, not scattered: the scheduler can then rebuild it when a worker dies.
-        shared = client.submit(cloudpickle.loads, cloudpickle.dumps(task), pure=False)
+        shared = client.submit(pickle.loads, pack(task), pure=False)
         futures = client.map(_keyed, [shared] * len(keys), keys, pure=False)
         for future in distributed.as_completed(futures, loop=client.loop):
             yield future.result()
