@@ -5,7 +5,7 @@ Both sides get the same simulated time course of 11 times, and ours is timed thr
 Plain SINCERITIES calls `ks_2samp` once, fits a `RidgeCV` for each target (or `ElasticNetCV`, held
 to non-negative coefficients, over the same nine penalties and leave-one-out folds) and inverts the
 Spearman correlations. Plain NonlinearODEs fits a default `XGBRegressor` for each target on one
-thread. Ours uses the same XGBoost, so it can save only on overhead and on trees that do not split.
+thread. Beyond 2,000 pairs of successive samples ours calls XGBoost too, and gains nothing.
 """
 
 import warnings
@@ -67,7 +67,12 @@ def run() -> Iterator[Row]:
             ours = cpu_seconds(partial(infer, cells, "sincerities", nonnegative=nonnegative))
             theirs = cpu_seconds(partial(plain_sincerities, x, nonnegative), 2)
             yield Row(task, data, "s", ours, "SciPy and scikit-learn", theirs)
-    for n_genes, n_cells, tracked in ((20, 100, False), (100, 100, False), (20, 20, True)):
+    for n_genes, n_cells, tracked in (
+        (20, 100, False),
+        (100, 100, False),
+        (20, 20, True),
+        (20, 100, True),
+    ):
         x, cells, data = time_course(n_genes, n_cells)
         options = {"track": "track"} if tracked else {}
         cells = cells.assign(**dict.fromkeys(options, np.tile(range(n_cells), len(x))))

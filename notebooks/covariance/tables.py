@@ -31,7 +31,7 @@ from grnbook import datasets, page, plots
 from grnbook.errors import ConvergenceWarning, InputError
 from grnbook.experiments import experiment, grid, interval, published
 from grnbook.methods.dyngenie3 import decay_rates, transitions
-from grnbook.methods.nonlinear_odes import boosted_gains
+from grnbook.methods.gain_boosting import boosted_gains
 from grnbook.methods.sincerities import ks_distances, partial_signs, ridge
 from grnbook.methods.wendy import wendy_pair
 from grnbook.scoring import algorithm_2, metrics

@@ -1,11 +1,9 @@
 import numpy as np
 import pandas as pd
 import pytest
-from xgboost import XGBRegressor
 
 import grnbook
 from grnbook.errors import InputError
-from grnbook.methods.nonlinear_odes import boosted_gains
 
 
 def cascade(n_times=40, n_tracks=3, shared=False):
@@ -41,15 +39,6 @@ def test_planted_edge_is_found_with_estimated_decay():
     weights = infer(cascade(), True)
     assert weights.loc["cause", "effect"] > weights.loc["effect", "cause"]
     assert weights["effect"].idxmax() == "cause"
-
-
-@pytest.mark.parametrize("shape", [(2, 5), (18, 9), (60, 20), (300, 3)])
-def test_gains_match_xgbregressor(shape):
-    rng = np.random.default_rng(1)
-    x = rng.random(shape)
-    y = x[:, 1] + rng.random(len(x))
-    expected = XGBRegressor(n_jobs=1).fit(x, y).feature_importances_
-    np.testing.assert_allclose(boosted_gains(x, y), expected, atol=2e-3)
 
 
 def test_units_and_threads_do_not_matter():

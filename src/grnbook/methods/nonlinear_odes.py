@@ -4,6 +4,7 @@ import numpy as np
 
 from grnbook.errors import InputError, check_range
 from grnbook.methods.dyngenie3 import decay_rates, transitions
+from grnbook.methods.gain_boosting import boosted_gains
 from grnbook.methods.problem import Floats, PerTarget, Problem, Spec
 
 
@@ -63,25 +64,6 @@ def nonlinear_odes(
         return result
 
     return weights
-
-
-def boosted_gains(
-    x: Floats, y: Floats, n_trees: int = 100, learning_rate: float = 0.3, max_depth: int = 6
-) -> Floats:
-    """Return each column's mean gain per split, scaled to sum to 1, as ``XGBRegressor`` does."""
-    import xgboost  # slow to import, and no other method needs it
-
-    data = xgboost.DMatrix(x, y, nthread=1)
-    method = "exact" if len(x) <= 256 else "hist"  # 256 bins: with fewer rows they save nothing
-    options = {"eta": learning_rate, "max_depth": max_depth, "tree_method": method, "nthread": 1}
-    booster = xgboost.Booster(options, [data])
-    for tree in range(n_trees):
-        booster.update(data, tree)
-        if tree % 10 == 9 and not booster[tree].get_score():
-            break  # this tree found nothing left to split
-    scores = booster.get_score(importance_type="gain")
-    gains = np.array([scores.get(f"f{column}", 0.0) for column in range(x.shape[1])])
-    return gains / (gains.sum() or 1.0)
 
 
 SPEC = Spec(nonlinear_odes, needs=("time",), takes=("track", "forbidden"), joint=True)
