@@ -57,6 +57,17 @@ def test_every_method_takes_constant_genes_and_lists(counts, method):
     assert "Constant genes get zero weights: A." in net.notes
 
 
+@pytest.mark.parametrize("method", ["pearson", "propr", "aracne", "pidc", "tigress", "genie3"])
+@pytest.mark.parametrize("as_text", [False, True])
+def test_a_users_table_is_only_read(counts, method, as_text):
+    table = pd.DataFrame(counts.X.astype(float))
+    if as_text:
+        table[3] = table[3].astype(str)
+    before = table.copy()
+    quick(table, method)
+    pd.testing.assert_frame_equal(table, before)
+
+
 @pytest.mark.parametrize(("n_genes", "by_depth"), [(499, False), (500, True)])
 def test_auto_normalisation_of_counts(n_genes, by_depth):
     rng = np.random.default_rng(1)

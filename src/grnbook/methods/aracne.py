@@ -55,7 +55,7 @@ def mutual_information(x: Floats, y: Floats, n_jobs: int = 1) -> Floats:
     kernel = np.exp(-(np.subtract.outer(steps, steps) ** 2) / 2)
     x_bins, x_logs = _rank_bins(x, kernel)
     y_bins, y_logs = (x_bins, x_logs) if y is x else _rank_bins(y, kernel)
-    slots = np.ascontiguousarray(y_bins.T + size * np.arange(n_genes), dtype=np.uint32)
+    slots = np.add(y_bins.T, size * np.arange(n_genes, dtype=np.uint32), order="C")
     information = np.zeros((x.shape[1], n_genes))
 
     def fill_row(i: int) -> None:
@@ -75,7 +75,7 @@ def mutual_information(x: Floats, y: Floats, n_jobs: int = 1) -> Floats:
 
 @njit(cache=True, nogil=True)
 def joint_counts(
-    bins: Ints, slots: NDArray[np.uint32], n_slots: int, first: int, n_bins: int
+    bins: NDArray[Any], slots: NDArray[np.uint32], n_slots: int, first: int, n_bins: int
 ) -> NDArray[np.int32]:
     """Cross-tabulate one gene's bins with those of many genes, which are numbered in one run.
 
@@ -91,15 +91,30 @@ def joint_counts(
     return counts
 
 
-def _rank_bins(values: Floats, kernel: NDArray[Any]) -> tuple[Ints, Floats]:
+def _rank_bins(values: Floats, kernel: NDArray[Any]) -> tuple[NDArray[np.uint8], Floats]:
     """Return genes × cells bins of the mid-ranks, and each gene's mean log kernel sum."""
-    bins, logs = np.empty(values.T.shape, np.int64), np.empty(values.shape[1])
-    for gene, column in enumerate(values.T):
-        _, which, ties = np.unique(column, return_inverse=True, return_counts=True)
-        bins[gene] = ((2 * ties.cumsum() - ties) * len(kernel) // (2 * len(column)))[which]
-        counts = np.bincount(bins[gene], minlength=len(kernel))
-        logs[gene] = counts @ np.log(np.maximum(kernel @ counts, 1)) / len(column)
-    return bins, logs
+    genes = np.ascontiguousarray(values.T)
+    bins, counts = _bin_by_rank(genes, np.sort(genes, axis=1), len(kernel))
+    return bins, (counts * np.log(np.maximum(counts @ kernel, 1))).sum(axis=1) / len(values)
+
+
+@njit(cache=True, nogil=True)
+def _bin_by_rank(genes: Floats, ordered: Floats, n_bins: int) -> tuple[NDArray[np.uint8], Ints]:
+    """Give equal values the bin of their mid-rank, and count the cells in each bin."""
+    n_cells = genes.shape[1]
+    bins, counts = np.zeros(genes.shape, np.uint8), np.zeros((len(genes), n_bins), np.int64)
+    for gene in range(len(genes)):
+        first = last_bin = 0
+        for end in range(1, n_cells + 1):
+            level = ordered[gene, first]
+            if end < n_cells and ordered[gene, end] == level:
+                continue
+            own_bin = (first + end) * n_bins // (2 * n_cells)
+            counts[gene, own_bin] += end - first
+            for cell in range(n_cells if own_bin > last_bin else 0):
+                bins[gene, cell] += (own_bin - last_bin) * (genes[gene, cell] >= level)
+            first, last_bin = end, own_bin
+    return bins, counts
 
 
 @njit(cache=True, nogil=True)

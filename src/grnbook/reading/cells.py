@@ -182,7 +182,8 @@ def _from_table(table: pd.DataFrame, columns: Collection[str]) -> Cells:
     names = [str(name) for name in table.columns]
     recased = {name.lower(): name for name in columns if name not in names}
     names = [recased.get(name.lower(), name) for name in names]
-    table = table.set_axis(names, axis=1)
+    table = table.copy(deep=False)  # the user's values are only read
+    table.columns = names
     is_gene = np.array([not (n in columns or ANNOTATION.fullmatch(n)) for n in names], dtype=bool)
     for number, dtype in enumerate(table.dtypes):
         if not is_gene[number] or pd.api.types.is_numeric_dtype(dtype):
@@ -198,7 +199,7 @@ def _from_table(table: pd.DataFrame, columns: Collection[str]) -> Cells:
         is_gene[number] = text.empty
         if text.empty:
             table.isetitem(number, values)
-    genes, annotations = table.iloc[:, is_gene], table.iloc[:, ~is_gene]
+    genes, annotations = table if is_gene.all() else table.iloc[:, is_gene], table.iloc[:, ~is_gene]
     if annotations.columns.has_duplicates:
         raise InputError(f"Duplicate columns among {some(annotations.columns)}. Rename them.")
     unused = [name for name in annotations.columns if name not in columns]
