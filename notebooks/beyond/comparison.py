@@ -43,7 +43,7 @@ from grnbook.methods.choice import choose
 #
 # - **One score.** We use {term}`average precision` with ties shared, ignoring signs and self-pairs, divided by its value for a random ranking. A ratio of 1 is chance.
 # - **Defaults.** Every method runs with its defaults, and no time points are picked. The one exception is that all random forests have {glue:text}`n_trees` trees, where GENIE3 and dynGENIE3 would grow 1,000; this may cost them a little.
-# - **Held-out data.** We use only data sets that played no part in designing `moments` or `lagged-genie3`. The simulators, though, and four of the bursty networks, are the ones on which those two were developed, an advantage that most rivals lack.
+# - **Held-out data.** No constant of `moments` or `lagged-genie3` was fitted to these data sets, although the time courses informed two choices in {doc}`moments_steps`. The simulators, too, and four of the bursty networks, are the ones on which those two were developed, an advantage that most rivals lack.
 # - **WENDY's advantage.** The constants of `wendy` are ours, not its authors', and were chosen partly on THP-1, DREAM4, SINC and bursty data. Its scores on those are a little optimistic.
 # - **Every method that can run, runs.** A method for one {term}`snapshot` gets all cells pooled. Where time is continuous, a method for several snapshots gets {glue:text}`n_bins` bins.
 

@@ -12,7 +12,7 @@
 #
 # {doc}`moments_derivation` turned a time course into linear equations for the network.
 # Here we build the whole method in NumPy and check it against the library.
-# We then score it on data that played no part in its design, take its ingredients away one at a time, and look for the places where it breaks.
+# We then score it on data that were set aside for the test, take its ingredients away one at a time, and look for the places where it breaks.
 
 # %%
 import warnings
@@ -446,13 +446,13 @@ page.glue(
 #
 # - **BN8.** CARDAMOM is ahead on this branching network, where cells commit to one of two fates.
 # - **Trees100.** The method scored {glue:text}`trees_tuned:.1f` times as much as CARDAMOM in development, but only {glue:text}`trees_test:.1f` times in the test. Both miss most of these edges.
-# - **Real cells.** On THP-1 it is below WENDY and not far above chance, which is {glue:text}`thp1_chance:.2f`. On hESC it is above the published WENDY and just below the default one, but that {term}`reference network` has too few edges to rank anything.
+# - **Real cells.** On THP-1 it is below WENDY and not far above chance, which is {glue:text}`thp1_chance:.2f`. On hESC it is level with the published WENDY and below the default one, but that {term}`reference network` has too few edges to rank anything.
 #
 # ### What did not close those gaps
 #
 # On development data we also tried other transforms, averaging over subsamples and over decay rates, and a Bayesian posterior over sparse networks in place of the lasso.
 # None was better across the benchmarks.
-# One design was: it counted the means twice, shrank the covariances harder, removed the correlation that all pairs share, and favoured the commoner sign.
+# One design did do better there: it counted the means twice, shrank the covariances harder, removed the correlation that all pairs share, and favoured the commoner sign.
 # On the test data it gained a little on the trees, nothing on THP-1, and lost much on the small DREAM4 networks and on hESC, so we did not adopt it.
 # That is one of the two choices in which the test took part.
 # The other was to leave out a weight against intervals in which the cells move far, which cost accuracy on SINC in both splits.
@@ -483,13 +483,14 @@ fig.legend(*axes[0].get_legend_handles_labels(), loc="outside upper center", nco
 page.show(
     fig,
     "What is lost without each ingredient: the mean over data sets, with paired 95% intervals.",
-    "Removing the means or the covariances is costly in all three families. The decay fit matters greatly on SINC alone. The other changes are small.",
+    "Removing the means or the covariances is costly in all three families. The decay fit matters greatly on SINC alone, and the sampling weights and the degree prior most there. The other changes are small.",
 )
 
 # %% [markdown]
 # Dropping either kind of equation lowers the mean score in every family, though DREAM4 has too few networks to be sure about the means.
 # Sampling weights and the root help on bursty counts, whose variance changes greatly as a gene switches on.
-# Shrinking and the degree prior gain little.
+# The weights help on SINC too, as does the degree prior, which gains nothing elsewhere.
+# Shrinking gains little anywhere.
 #
 # The decay fit is the largest ingredient on SINC, whose genes do share one rate and relax within a few snapshots.
 # It changes nothing on DREAM4 and the bursty data, where the estimate sits at its lower bound.
