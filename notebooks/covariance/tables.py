@@ -344,13 +344,12 @@ def compare(table, settings):
 #
 # One *repeat* simulates each network once.
 # The networks are fixed, so the intervals are over repeats, and say nothing about other networks.
-# WENDY and SINCERITIES get the paper's 100 repeats, and the tree methods enough for intervals of about ±0.01.
+# WENDY, SINCERITIES and NonlinearODEs get the paper's 100 repeats, and the two forests enough for intervals of about ±0.01.
 # Forests fitted to a whole time course have 100 trees here, and 1,000 everywhere else.
 
 # %%
 FEWER_TREES = 100
 REPEATS = {  # by genes, for 10, 30 and 100 cells
-    "nonlinear-odes": {10: (42, 40, 38), 20: (32, 20, 22)},
     "genie3": {10: (44, 24, 25), 20: (30, 28, 19)},
     "dyngenie3": {10: (36, 24, 26), 20: (20, 16, 18)},
 }
