@@ -67,18 +67,24 @@ def glue(**values: Any) -> None:
         myst_nb.glue(name, value, display=False)
 
 
-def show(figure: Figure, caption: str, alt: str) -> None:
-    """Show a figure with its caption, and its description for readers who cannot see it."""
+def _render(figure: Figure) -> tuple[str, int]:
+    """Close a figure, and return its PNG in base 64 and its width on screen."""
     png = io.BytesIO()
     figure.savefig(png, format="png", dpi=DPI, bbox_inches="tight", facecolor="white")
     width = round(int.from_bytes(png.getvalue()[16:20]) * SCREEN_DPI / DPI)
     plt.close(figure)
+    return base64.b64encode(png.getvalue()).decode(), width
+
+
+def show(figure: Figure, caption: str, alt: str) -> None:
+    """Show a figure with its caption, and its description for readers who cannot see it."""
+    png, width = _render(figure)
     if folder := os.environ.get("GRNBOOK_FIGURES"):
         os.makedirs(folder, exist_ok=True)
         with open(f"{folder}/{len(os.listdir(folder)) + 1:02}.png", "wb") as file:
-            file.write(png.getvalue())
+            file.write(base64.b64decode(png))
     _display(
-        {"image/png": base64.b64encode(png.getvalue()).decode(), "text/plain": alt},
+        {"image/png": png, "text/plain": alt},
         **{"image/png": {"width": width}, "figure": {"caption": caption, "alt": alt}},
     )
     if not building():
@@ -147,7 +153,22 @@ def explore(draw: Callable[..., Figure], caption: str, alt: str, **controls: Any
         name: ipywidgets.interactive.widget_from_abbrev(control, parameters[name].default)
         for name, control in controls.items()
     }
-    ipywidgets.interact(lambda **values: show(draw(**values), caption, alt), **widgets)
+    # Not interact: its Output widget now and then stalls papermill and nbconvert for ever.
+    picture = ipywidgets.HTML()
+
+    def redraw(_: object = None) -> None:
+        png, width = _render(draw(**{name: widget.value for name, widget in widgets.items()}))
+        picture.value = (
+            f'<img src="data:image/png;base64,{png}" width="{width}" alt="{html.escape(alt)}">'
+        )
+
+    redraw()
+    for name, widget in widgets.items():
+        widget.description, widget.style.description_width = name, "initial"
+        widget.continuous_update = False
+        widget.observe(redraw, "value")
+    display(ipywidgets.VBox([*widgets.values(), picture]))
+    _display({"text/markdown": caption, "text/plain": caption})
 
 
 def check(passes: Callable[[], Any]) -> None:
