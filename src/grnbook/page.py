@@ -164,8 +164,8 @@ def explore(draw: Callable[..., Figure], caption: str, alt: str, **controls: Any
 
     redraw()
     for name, widget in widgets.items():
-        widget.description, widget.style.description_width = name, "initial"
-        widget.continuous_update = False
+        widget.description, widget.style.description_width = name, "7rem"
+        widget.layout.width, widget.continuous_update = "24rem", False
         widget.observe(redraw, "value")
     display(ipywidgets.VBox([*widgets.values(), picture]))
     _display({"text/markdown": caption, "text/plain": caption})
