@@ -5,10 +5,10 @@
 # - Each reading has its own weakness. mRNA fails when it is long-lived, and pre-mRNA when transcription is weak.
 # - Pre-mRNA removes the target's lag, but not the regulator's. With short-lived TF proteins it recovers the cycle almost perfectly (average precision {glue:text}`cycle_fast:.2f`); with long-lived ones it scores {glue:text}`cycle_slow:.2f`.
 # - The wiring invites false edges, above all between two genes that share a regulator. In the cycle such false edges usually outrank the true ones.
-# - More signal can make inference *worse*, because a cleaner view of a lagged target points more firmly at the wrong TF.
+# - More signal need not help. In the cycle it seems even to hurt, because a cleaner view of a lagged target points more firmly at the wrong TF.
 # ```
 #
-# In {doc}`mrna_or_premrna` we counted every molecule in hundreds or thousands of cells, and still got less than half marks.
+# In {doc}`mrna_or_premrna` we counted every molecule in hundreds or thousands of cells, and still got half marks at best.
 # What is in the way?
 # Following {cite:t}`xue2023`, we look first at the kinetics of single genes (their Figs. 3C and S4), and then at the wiring (Fig. S5).
 #
@@ -45,7 +45,7 @@ from grnbook.simulate.dyngen_model import simulate_network
 
 BACKBONES = ["linear", "cycle", "converging", "bifurcating"]
 LAYERS = {"mRNA": "spliced", "pre-mRNA": "unspliced"}
-TREES = {"linear": 200, "cycle": 50, "converging": 50, "bifurcating": 50}
+TREES = {"linear": 200, "cycle": 200, "converging": 100, "bifurcating": 100}
 
 
 def set_levels(network, transcription=None, mrna=None, protein=None, splicing=None):
@@ -95,8 +95,8 @@ def accuracy(halves, truth):
 # A data set pools three simulations.
 # The levels are the authors', except for splicing, where theirs are not known.
 #
-# The paper averages three data sets a network and grows 1,000 trees.
-# To save time we use one data set on the two large backbones, and fewer trees.
+# Like the paper, we average three data sets a network.
+# Its 1,000 trees would cost five to seven CPU-hours for each of the four parameters, so we grow 200 on the small backbones and 100 on the large ones.
 
 # %%
 LEVELS = {
@@ -105,7 +105,6 @@ LEVELS = {
     "protein": [1.0, 2.0, 5.0, 10.0],
     "splicing": [2.5, 10.0, 40.0],
 }
-DATA_SETS = {"linear": 3, "cycle": 3, "converging": 1, "bifurcating": 1}
 
 
 def scan_run(seed, network, backbone, data_set, factor, level, trees):
@@ -124,7 +123,6 @@ scans = experiment(
     [
         point | {"factor": factor, "level": level, "trees": TREES[point["backbone"]]}
         for point in grid(network=range(10), backbone=BACKBONES, data_set=range(3))
-        if point["data_set"] < DATA_SETS[point["backbone"]]
         for factor, levels in LEVELS.items()
         for level in levels
     ],
@@ -174,7 +172,7 @@ for row, (factor, label) in zip(fig.subfigures(4), AXES.items(), strict=True):
         axes[-1].legend(loc="upper left")
 page.show(
     fig,
-    "GENIE3 as one parameter changes (Figs. S4A, S4B, S4C and S4F, from the top). Means over 10 networks with 95% intervals; 200 trees for the linear backbone and 50 for the others.",
+    "GENIE3 as one parameter changes (Figs. S4A, S4B, S4C and S4F, from the top). Means over 10 networks with 95% intervals; 200 trees for the two small backbones and 100 for the large ones.",
     "Pre-mRNA rises with transcription except in the cycle. mRNA falls with its half-life while pre-mRNA stays level. Protein half-life has its strongest effect on pre-mRNA in the cycle. Splicing moves pre-mRNA.",
 )
 
@@ -232,10 +230,18 @@ counts = (
     .groupby(["factor", "level"])["mean_count"]
     .mean()
 )
-growth = stored("premrna-dyngen-trees").pivot_table(
-    "aupr", ["backbone", "reading"], "trees"
+growth = (
+    stored("premrna-dyngen-base")
+    .pivot_table("aupr", ["backbone", "reading"], "trees")
+    .query("reading in @LAYERS")
 )
+past_peak = {
+    b: interval(np.diff(scan.loc["transcription", b, "pre-mRNA"][[6.0, 600.0]]).ravel())
+    for b in BACKBONES
+}
 page.glue(
+    past_peak_mean=past_peak["cycle"][0],
+    past_peak_half=past_peak["cycle"][1],
     shortfall=max(
         (growth.loc[b, 1000] - growth.loc[b, TREES[b]]).max() for b in BACKBONES
     ),
@@ -252,7 +258,8 @@ page.glue(
 #
 # **Transcription** does too, with one exception.
 # At the lowest rate a target holds {glue:text}`weak_count:.2f` molecules of pre-mRNA on average, and on three backbones mRNA is the better reading, clearly so on the two large ones.
-# The exception is the cycle, where pre-mRNA leads even then, does best at a *modest* rate, and gets worse beyond it.
+# The exception is the cycle, where pre-mRNA leads even then, and does best at a *modest* rate.
+# A hundred times more transcription changes its score by {glue:text}`past_peak_mean:+.3f` ± {glue:text}`past_peak_half:.3f`: perhaps a fall, and certainly not the rise seen elsewhere.
 # We return to that puzzle below.
 #
 # **Protein half-life** is decisive in the cycle.
@@ -262,10 +269,11 @@ page.glue(
 # **Splicing** sets both the delay and the abundance of pre-mRNA.
 # From the fastest to the slowest level, the mean count rises from {glue:text}`fast_splicing:.1f` to {glue:text}`slow_splicing:.1f`, while the delay is still short beside the protein's.
 # So slow splicing helps, except, once more, in the cycle.
-# The mRNA reading moves less: slightly down on the linear backbone, and up on the two large ones, though there the intervals are too wide to be sure.
+# The mRNA reading moves less: slightly down on the linear backbone, and up on the two large ones, though all three changes lie at the edge of their intervals.
 #
 # By the test in {doc}`mrna_or_premrna`, these small forests lower the scores by up to {glue:text}`shortfall:.2f`, but they do not make these patterns.
 # With half as many trees, no ratio in the figure changes by more than {glue:text}`tree_shift:.0%`.
+# Since the shortfall halves with each doubling, that is also about as much as any number of further trees would change it.
 #
 # ## Mistakes that the wiring invites
 #
@@ -290,7 +298,7 @@ page.show(
 # %% [markdown]
 # To see whether a method falls for them, give each pair a *confidence*: its rank among all weights, from 0 for the weakest to 1 for the strongest.
 # Then compare the dashed pairs with the true edges, and with all false pairs; a rank-sum test asks whether one group tends to rank above another.
-# The paper does this for one network a backbone; we do it for ten, reading pre-mRNA.
+# The paper does this for one network a backbone; we do it for ten, reading pre-mRNA, with its 1,000 trees.
 
 
 # %% tags=["hide-input"]
@@ -335,22 +343,19 @@ def motif_summary(weights, truth):
 
 
 # %%
-def motif_run(seed, network, backbone, trees):
+def motif_run(seed, network, backbone):
     cells, truth = grnbook.simulate.dyngen(backbone=backbone, seed=seed)
-    return motif_summary(sum(half_forests(cells, "pre-mRNA", trees)), truth)
+    return motif_summary(sum(half_forests(cells, "pre-mRNA", 1000)), truth)
 
 
 motifs = experiment(
     "premrna-dyngen-motifs",
-    [
-        point | {"trees": TREES[point["backbone"]]}
-        for point in grid(network=range(10), backbone=BACKBONES)
-    ],
+    grid(network=range(10), backbone=BACKBONES),
     motif_run,
     seed_by=("backbone", "network"),
     tolerance=0.05,
     recheck=1,
-    recheck_among=lambda point: point["backbone"] == "cycle",
+    recheck_among=lambda point: point["backbone"] == "linear",
 )
 
 # %% tags=["hide-input"]
@@ -404,7 +409,7 @@ page.table(
 #
 # ## The cycle's puzzle
 #
-# Why should more transcription hurt?
+# Why should more transcription fail to help, or even hurt?
 # Look at one fan-out in a slow cycle.
 
 # %% tags=["hide-input"]
@@ -446,16 +451,16 @@ page.glue(r_true=in_step["M4"].mean(), r_sibling=in_step["M5"].mean())
 # The targets' pre-mRNA correlates with their true regulator at {glue:text}`r_true:.2f` on average, and with their sibling M5 at {glue:text}`r_sibling:.2f`.
 # The error is a *bias*, not noise, so cleaner counts cannot cure it.
 # If this is the explanation, the puzzle should vanish when proteins are short-lived.
-# To test that, we cross all three parameters on the two small backbones.
+# To test that, we cross all three parameters on the two small backbones, again with 1,000 trees.
 
 
 # %%
-def factorial_run(seed, network, backbone, transcription, mrna, protein, trees):
+def factorial_run(seed, network, backbone, transcription, mrna, protein):
     model = set_levels(draw_network(backbone, seed), transcription, mrna, protein)
     cells, truth = simulate_network(model, seed=seed, n_simulations=3)
     rows = []
     for reading in LAYERS:
-        halves = half_forests(cells, reading, trees)
+        halves = half_forests(cells, reading, 1000)
         errors = motif_summary(sum(halves), truth)
         errors = {
             name: errors[name] for name in ("true", "false", "fan-out", "cascade")
@@ -467,13 +472,11 @@ def factorial_run(seed, network, backbone, transcription, mrna, protein, trees):
 three = {factor: LEVELS[factor] for factor in ("transcription", "mrna", "protein")}
 factorial = experiment(
     "premrna-dyngen-factorial",
-    [
-        point | {"trees": TREES[point["backbone"]]}
-        for point in grid(network=range(4), backbone=["linear", "cycle"], **three)
-    ],
+    grid(network=range(4), backbone=["linear", "cycle"], **three),
     factorial_run,
     seed_by=("backbone", "network"),
     tolerance=0.03,
+    recheck_among=lambda point: point["backbone"] == "linear",
 )
 
 # %% tags=["hide-input"]
@@ -514,8 +517,8 @@ page.show(
 )
 
 # %% [markdown]
-# It does vanish.
-# With proteins that last an hour or two, more transcription does no real harm, and true edges stay ahead of fan-out errors.
+# It does vanish, as far as four networks can show.
+# With proteins that last an hour or two, more transcription does no harm, and true edges stay ahead of fan-out errors.
 # Between five and ten hours the two change places.
 #
 # The same grid shows that the parameters do not always act separately.
@@ -604,10 +607,6 @@ weak = {
     )
     for b in BACKBONES
 }
-past_peak = {
-    b: interval(np.diff(scan.loc["transcription", b, "pre-mRNA"][[6.0, 600.0]]).ravel())
-    for b in BACKBONES
-}
 by_protein = slow_mrna.loc["cycle", "pre-mRNA"]
 decline = {
     h: interval(by_protein.loc[600.0, h] - by_protein.loc[6.0, h])
@@ -680,7 +679,7 @@ claims = [
         + ", ".join(f"{b} {shown(*v)}" for b, v in past_peak.items()),
         sum(past_peak["cycle"]) < 0
         and all(past_peak[b][0] > past_peak[b][1] for b in plain),
-        "The paper does not describe the shape. We ask for a clear fall on the cycle and a clear rise elsewhere.",
+        "The paper does not describe the shape. We ask for a clear fall on the cycle and a clear rise elsewhere. The cycle alone does not rise, as the claim would have it, but its fall is just within its interval.",
     ),
     *(
         page.Claim(
@@ -704,7 +703,11 @@ claims = [
         both("splicing")
         + f". The mean count rises from {counts['splicing', 2.5]:.1f} to {counts['splicing', 40]:.1f}",
         not moved["mRNA"] and all(clearly(1, "splicing", b, "pre-mRNA") for b in plain),
-        f"Only the word 'only' fails, and narrowly: mRNA's score changes by {shown(*change('splicing', 'linear', 'mRNA'))} on the linear backbone. The levels are ours, and apply to TFs as well as targets.",
+        "Only the word 'only' fails, and narrowly. The change in mRNA's score: "
+        + ", ".join(
+            f"{b} {shown(*change('splicing', b, 'mRNA'))}" for b in moved["mRNA"]
+        )
+        + ". The levels are ours, and apply to TFs as well as targets.",
     ),
     page.Claim(
         "Figs. S5A and S5B",
@@ -764,6 +767,7 @@ claims = [
         + ", ".join(f"{h:g} h {shown(*v)}" for h, v in decline.items()),
         all(sum(decline[h]) > 0 for h in (1, 2))
         and all(decline[h][0] < 0 for h in (5, 10)),
+        "The means follow the claim, but with four networks no single change is clear of its interval.",
     ),
     page.Claim(
         "Fig. S5H",
