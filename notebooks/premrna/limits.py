@@ -513,7 +513,7 @@ right.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2)
 page.show(
     fig,
     "The cycle, read from pre-mRNA; means over 4 networks with 95% intervals. Left: mRNA half-life 10 h (Fig. S5G). Right: transcription 600 an hour and mRNA half-life 1 h (Fig. S5H).",
-    "With short-lived protein the score climbs to nearly 1 and stays there; with long-lived protein it peaks and falls. Fan-out errors overtake true edges between five and ten hours.",
+    "With short-lived protein the score climbs to nearly 1 and stays there; with long-lived protein it falls at the higher rates. Fan-out errors overtake true edges between five and ten hours.",
 )
 
 # %% [markdown]
