@@ -73,22 +73,26 @@ def _render(figure: Figure) -> tuple[str, int]:
     figure.savefig(png, format="png", dpi=DPI, bbox_inches="tight", facecolor="white")
     width = round(int.from_bytes(png.getvalue()[16:20]) * SCREEN_DPI / DPI)
     plt.close(figure)
+    if folder := os.environ.get("GRNBOOK_FIGURES"):
+        os.makedirs(folder, exist_ok=True)
+        with open(f"{folder}/{len(os.listdir(folder)) + 1:02}.png", "wb") as file:
+            file.write(png.getvalue())
     return base64.b64encode(png.getvalue()).decode(), width
+
+
+def _caption(text: str) -> None:
+    if not building():  # the site takes it from the figure's metadata
+        _display({"text/markdown": text, "text/plain": text})
 
 
 def show(figure: Figure, caption: str, alt: str) -> None:
     """Show a figure with its caption, and its description for readers who cannot see it."""
     png, width = _render(figure)
-    if folder := os.environ.get("GRNBOOK_FIGURES"):
-        os.makedirs(folder, exist_ok=True)
-        with open(f"{folder}/{len(os.listdir(folder)) + 1:02}.png", "wb") as file:
-            file.write(base64.b64decode(png))
     _display(
         {"image/png": png, "text/plain": alt},
         **{"image/png": {"width": width}, "figure": {"caption": caption, "alt": alt}},
     )
-    if not building():
-        _display({"text/markdown": caption, "text/plain": caption})
+    _caption(caption)
 
 
 def table(frame: pd.DataFrame, caption: str, digits: int = 2) -> None:
@@ -168,7 +172,7 @@ def explore(draw: Callable[..., Figure], caption: str, alt: str, **controls: Any
         widget.layout.width, widget.continuous_update = "24rem", False
         widget.observe(redraw, "value")
     display(ipywidgets.VBox([*widgets.values(), picture]))
-    _display({"text/markdown": caption, "text/plain": caption})
+    _caption(caption)
 
 
 def check(passes: Callable[[], Any]) -> None:

@@ -199,7 +199,8 @@ def _from_table(table: pd.DataFrame, columns: Collection[str]) -> Cells:
         is_gene[number] = text.empty
         if text.empty:
             table.isetitem(number, values)
-    genes, annotations = table if is_gene.all() else table.iloc[:, is_gene], table.iloc[:, ~is_gene]
+    genes = table if is_gene.all() else table.iloc[:, is_gene]  # iloc would copy
+    annotations = table.iloc[:, ~is_gene]
     if annotations.columns.has_duplicates:
         raise InputError(f"Duplicate columns among {some(annotations.columns)}. Rename them.")
     unused = [name for name in annotations.columns if name not in columns]
