@@ -273,7 +273,7 @@ page.glue(
 #
 # By the test in {doc}`mrna_or_premrna`, these small forests lower the scores by up to {glue:text}`shortfall:.2f`, but they do not make these patterns.
 # With half as many trees, no ratio in the figure changes by more than {glue:text}`tree_shift:.0%`.
-# Since the shortfall halves with each doubling, that is also about as much as any number of further trees would change it.
+# Since the shortfall roughly halves with each doubling, that is also about as much as any number of further trees would change it.
 #
 # ## Mistakes that the wiring invites
 #
@@ -355,7 +355,7 @@ motifs = experiment(
     seed_by=("backbone", "network"),
     tolerance=0.05,
     recheck=1,
-    recheck_among=lambda point: point["backbone"] == "linear",
+    recheck_among=lambda point: point["backbone"] == "cycle",
 )
 
 # %% tags=["hide-input"]
@@ -476,7 +476,6 @@ factorial = experiment(
     factorial_run,
     seed_by=("backbone", "network"),
     tolerance=0.03,
-    recheck_among=lambda point: point["backbone"] == "linear",
 )
 
 # %% tags=["hide-input"]
@@ -679,7 +678,7 @@ claims = [
         + ", ".join(f"{b} {shown(*v)}" for b, v in past_peak.items()),
         sum(past_peak["cycle"]) < 0
         and all(past_peak[b][0] > past_peak[b][1] for b in plain),
-        "The paper does not describe the shape. We ask for a clear fall on the cycle and a clear rise elsewhere. The cycle alone does not rise, as the claim would have it, but its fall is just within its interval.",
+        "The paper does not describe the shape. We ask for a clear fall on the cycle and a clear rise elsewhere. The cycle alone fails to rise, which supports the claim, but its fall is just within its interval.",
     ),
     *(
         page.Claim(
@@ -786,7 +785,7 @@ page.claims("premrna", claims)
 # - **All genes get the same level.** In a real cell, fast and slow genes compete in one ranking.
 # - **These are GENIE3's limits**, not bounds on what the data hold. A method that models the lag can do better: see {doc}`../beyond/lagged_steps`.
 # - **The scans change more than they name.** Protein half-life and splicing alter the backbone's own dynamics, and the transcription scan uses shorter protein half-lives, as the authors' does.
-# - **The intervals are wide** on the large backbones, where the branches taken by three simulations matter a good deal.
+# - **Ten networks leave small effects uncertain**, such as the cycle's fall at high transcription. The grid of three parameters has only four.
 #
 # ## Exercises
 #

@@ -19,6 +19,15 @@ def test_gains_are_xgboosts(shape, decimals):
     np.testing.assert_allclose(boosted_gains(x, y), expected, atol=1e-5)
 
 
+@pytest.mark.parametrize("shape", [(2, 5), (18, 9), (60, 20)])
+def test_gains_match_a_default_xgbregressor_on_short_tables(shape):
+    rng = np.random.default_rng(1)
+    x = rng.random(shape)
+    y = x[:, 1] + rng.random(len(x))
+    expected = XGBRegressor(n_jobs=1).fit(x, y).feature_importances_
+    np.testing.assert_allclose(boosted_gains(x, y), expected, atol=2e-3)
+
+
 @pytest.mark.parametrize("n_rows, method", [(50, "exact"), (EXACT_ROWS + 1, "hist")])
 @pytest.mark.parametrize("n_trees, rate, depth", [(1, 1.0, 1), (7, 0.05, 2), (20, 0.8, 12)])
 def test_options_mean_what_they_do_in_xgboost(n_rows, method, n_trees, rate, depth):
