@@ -451,8 +451,8 @@ page.glue(
 # ### What did not close those gaps
 #
 # On development data we also tried other transforms, averaging over subsamples and over decay rates, and a Bayesian posterior over sparse networks in place of the lasso.
-# None was better across the benchmarks.
-# One design did do better there: it counted the means twice, shrank the covariances harder, removed the correlation that all pairs share, and favoured the commoner sign.
+# None of these was better across the benchmarks.
+# A further design did better in development: it counted the means twice, shrank the covariances harder, removed the correlation that all pairs share, and favoured the commoner sign.
 # On the test data it gained a little on the trees, nothing on THP-1, and lost much on the small DREAM4 networks and on hESC, so we did not adopt it.
 # That is one of the two choices in which the test took part.
 # The other was to leave out a weight against intervals in which the cells move far, which cost accuracy on SINC in both splits.
@@ -489,7 +489,7 @@ page.show(
 # %% [markdown]
 # Dropping either kind of equation lowers the mean score in every family, though DREAM4 has too few networks to be sure about the means.
 # Sampling weights and the root help on bursty counts, whose variance changes greatly as a gene switches on.
-# The weights help on SINC too, as does the degree prior, which gains nothing elsewhere.
+# Sampling weights help on SINC too, as does the degree prior, which gains nothing elsewhere.
 # Shrinking gains little anywhere.
 #
 # The decay fit is the largest ingredient on SINC, whose genes do share one rate and relax within a few snapshots.
